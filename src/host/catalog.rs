@@ -1,0 +1,113 @@
+//! The models that a host can route to.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Host;
+use crate::diagnostic::{Diagnostic, codes};
+use crate::syntax::declaration::exact_route;
+use crate::text::quoted;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Route {
+    pub provider: String,
+    pub model: String,
+}
+
+impl Route {
+    pub fn new(provider: &str, model: &str) -> Self {
+        Self { provider: provider.to_owned(), model: model.to_owned() }
+    }
+
+    pub fn parse(name: &str) -> Option<Self> {
+        exact_route(name).map(|(provider, model)| Self::new(provider, model))
+    }
+
+    pub fn quoted(&self) -> String {
+        quoted(&self.to_string())
+    }
+
+    pub fn unverified(&self) -> Diagnostic {
+        let message =
+            format!("cannot verify {}: the models of {} are not described", self.quoted(), quoted(&self.provider));
+        codes::UNVERIFIED_ROUTE.says(message)
+    }
+}
+
+impl std::fmt::Display for Route {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{}/{}", self.provider, self.model)
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Model {
+    pub provider: String,
+    pub model: String,
+    #[serde(default)]
+    pub efforts: Vec<String>,
+    pub default_effort: Option<String>,
+}
+
+impl Model {
+    pub fn route(&self) -> Route {
+        Route::new(&self.provider, &self.model)
+    }
+
+    fn is(&self, provider: &str, model: &str) -> bool {
+        self.provider == provider && self.model == model
+    }
+}
+
+/// The delegating agent.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Caller {
+    pub provider: String,
+    pub model: String,
+    pub effort: Option<String>,
+}
+
+impl Caller {
+    pub fn route(&self) -> Route {
+        Route::new(&self.provider, &self.model)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Listing<'a> {
+    Known(&'a Model),
+    /// The host may have it, but nothing that rolec was given says so.
+    Unverifiable,
+    Missing,
+}
+
+impl Host {
+    pub fn listing(&self, route: &Route) -> Listing<'_> {
+        if let Some(model) = self.models.iter().find(|model| model.is(&route.provider, &route.model)) {
+            return Listing::Known(model);
+        }
+        let is_listed = self.catalog_is_whole || self.models.iter().any(|model| model.provider == route.provider);
+        if is_listed && !self.open_providers.contains(&route.provider) {
+            Listing::Missing
+        } else {
+            Listing::Unverifiable
+        }
+    }
+
+    /// Adds a model that the user described, in place of any with its route.
+    pub fn describe(&mut self, model: Model) {
+        self.models.retain(|known| !known.is(&model.provider, &model.model));
+        self.models.push(model);
+        self.catalog_is_whole = true;
+    }
+
+    /// Every name that a role's `route` could take.
+    pub fn route_names(&self) -> Vec<String> {
+        let catalog = self.models.iter().map(Model::route).collect();
+        let routes = if self.allowed_routes.is_empty() { &catalog } else { &self.allowed_routes };
+        self.routes.keys().cloned().chain(routes.iter().map(Route::to_string)).collect()
+    }
+}

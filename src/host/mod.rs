@@ -1,0 +1,142 @@
+//! All that a host knows, as data: its tools, its models and the role plugin's settings.
+
+mod catalog;
+mod tool_table;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use catalog::{Caller, Listing, Model, Route};
+pub use tool_table::{Ability, Plugin, RUN_CODE};
+
+/// The hosts that rolec has data for. The first is the default.
+const BUILT_IN: [(&str, &str); 2] = [
+    ("dsh-0.2", include_str!("../../spec/hosts/dsh-0.2.json")),
+    ("dsh-0.1", include_str!("../../spec/hosts/dsh-0.1.json")),
+];
+
+/// What a host knows. A key that is left out has its default.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Host {
+    pub name: String,
+    /// The tool table, by row name.
+    pub plugins: BTreeMap<String, Plugin>,
+    /// Rows that are known to register no tool.
+    pub infrastructure: BTreeSet<String>,
+    /// Tools registered outside any preset, besides the role tool.
+    pub host_tools: BTreeSet<String>,
+    /// Host tools that only some installations have.
+    pub optional_host_tools: BTreeSet<String>,
+    /// The host tools that start another agent.
+    pub delegation_tools: BTreeSet<String>,
+    /// Which tools give each ability.
+    pub abilities: BTreeMap<Ability, BTreeSet<String>>,
+    pub persona_key: String,
+    /// Persona keys that other releases of this host read.
+    pub other_persona_keys: Vec<String>,
+    /// The names that a persona template may use.
+    pub variables: Vec<String>,
+    pub platform: Option<Platform>,
+    pub models: Vec<Model>,
+    /// Providers whose models cannot be listed.
+    pub open_providers: BTreeSet<String>,
+    /// There is no provider besides those of `models` and `openProviders`.
+    pub catalog_is_whole: bool,
+    /// Active when it is not empty.
+    pub allowed_routes: Vec<Route>,
+    pub taken_commands: BTreeSet<String>,
+    pub routes: BTreeMap<String, Route>,
+    pub default_route: Option<String>,
+    pub tool_name: String,
+    pub max_depth: u32,
+    pub commands: bool,
+    pub command_prefix: String,
+    pub background_mode: BackgroundMode,
+    pub enable_run_in_background: bool,
+    pub scan_project_layouts: bool,
+}
+
+impl Default for Host {
+    fn default() -> Self {
+        Self {
+            name: "custom".to_owned(),
+            plugins: BTreeMap::new(),
+            infrastructure: BTreeSet::new(),
+            host_tools: BTreeSet::new(),
+            optional_host_tools: BTreeSet::new(),
+            delegation_tools: BTreeSet::new(),
+            abilities: BTreeMap::new(),
+            persona_key: "prefix".to_owned(),
+            other_persona_keys: Vec::new(),
+            variables: Vec::new(),
+            platform: None,
+            models: Vec::new(),
+            open_providers: BTreeSet::new(),
+            catalog_is_whole: true,
+            allowed_routes: Vec::new(),
+            taken_commands: BTreeSet::new(),
+            routes: BTreeMap::new(),
+            default_route: None,
+            tool_name: "delegate".to_owned(),
+            max_depth: 2,
+            commands: true,
+            command_prefix: String::new(),
+            background_mode: BackgroundMode::Continuable,
+            enable_run_in_background: true,
+            scan_project_layouts: true,
+        }
+    }
+}
+
+impl Host {
+    pub fn built_in(name: &str) -> Option<Self> {
+        let (_, data) = BUILT_IN.iter().find(|(known, _)| *known == name)?;
+        serde_json::from_str(data).ok()
+    }
+
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.iter().map(|(name, _)| *name)
+    }
+
+    pub fn persona_keys(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.persona_key).chain(&self.other_persona_keys).map(String::as_str)
+    }
+
+    /// The plugin's own setting is an empty string when there is none.
+    pub fn default_route(&self) -> Option<&str> {
+        self.default_route.as_deref().map(str::trim).filter(|name| !name.is_empty())
+    }
+}
+
+/// A value of Node's `process.platform`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Platform {
+    Linux,
+    Darwin,
+    Win32,
+}
+
+impl Platform {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Linux => "linux",
+            Self::Darwin => "darwin",
+            Self::Win32 => "win32",
+        }
+    }
+}
+
+/// What a background call of zeta's tool returns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum BackgroundMode {
+    /// A child that can be messaged again.
+    Continuable,
+    /// A job.
+    OneShot,
+}

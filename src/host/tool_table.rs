@@ -1,0 +1,129 @@
+//! Which tools a plugin row registers, and what each lets an agent do.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use super::Host;
+use crate::syntax::Node;
+
+/// The tool that no mask holds.
+pub const RUN_CODE: &str = "run_code";
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Plugin {
+    pub tools: Vec<Tool>,
+    /// Its tools start other agents, under whatever names.
+    #[serde(default)]
+    pub delegation: bool,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a tool's name, or a table with `name`")]
+pub enum Tool {
+    Fixed(String),
+    Configured(ConfiguredTool),
+}
+
+/// A tool that follows its row's config.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ConfiguredTool {
+    name: String,
+    /// The config key that renames it.
+    name_key: Option<String>,
+    /// The config key that turns it on or off.
+    switch: Option<String>,
+    /// Whether it is on without that key. The default is true.
+    on: Option<bool>,
+    /// Config values that turn it off.
+    #[serde(default)]
+    off_when: BTreeMap<String, String>,
+    /// False for a delegation plugin's tool that starts no agent.
+    delegates: Option<bool>,
+}
+
+impl Tool {
+    fn default_name(&self) -> &str {
+        match self {
+            Self::Fixed(name) | Self::Configured(ConfiguredTool { name, .. }) => name,
+        }
+    }
+
+    /// Its name under this config, unless it is certainly off.
+    fn registered<'a>(&'a self, config: &'a Json) -> Option<&'a str> {
+        let Self::Configured(tool) = self else { return Some(self.default_name()) };
+        let setting = |key: &Option<String>| config.get(key.as_ref()?).filter(|value| !value.is_null());
+        let is_on = match setting(&tool.switch) {
+            Some(value) => value != false,
+            None => tool.on != Some(false) || Node::js_expression(config).is_some(),
+        };
+        let is_excluded = tool.off_when.iter().any(|(key, value)| config.get(key).is_some_and(|set| set == value));
+        (is_on && !is_excluded).then(|| setting(&tool.name_key).and_then(Json::as_str).unwrap_or(&tool.name))
+    }
+}
+
+impl Plugin {
+    pub fn registered(&self, config: &Json) -> Vec<String> {
+        self.tools.iter().filter_map(|tool| tool.registered(config)).map(str::to_owned).collect()
+    }
+
+    /// Those of [`Plugin::registered`] that start another agent.
+    pub fn delegation_tools(&self, config: &Json) -> Vec<String> {
+        let delegates = |tool: &&Tool| !matches!(tool, Tool::Configured(ConfiguredTool { delegates: Some(false), .. }));
+        let tools = self.tools.iter().filter(|_| self.delegation).filter(delegates);
+        tools.filter_map(|tool| tool.registered(config)).map(str::to_owned).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Ability {
+    Read,
+    Write,
+    Shell,
+    Web,
+    Delegate,
+}
+
+impl Ability {
+    pub const ALL: [Self; 5] = [Self::Read, Self::Write, Self::Shell, Self::Web, Self::Delegate];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Read => "read",
+            Self::Write => "write",
+            Self::Shell => "shell",
+            Self::Web => "web",
+            Self::Delegate => "delegate",
+        }
+    }
+}
+
+impl Host {
+    /// Every name that some row or installation of this host could register.
+    pub fn known_tools(&self) -> impl Iterator<Item = &str> {
+        let in_table = self.plugins.values().flat_map(|plugin| &plugin.tools).map(Tool::default_name);
+        let outside = self.host_tools.iter().chain(&self.optional_host_tools).chain([&self.tool_name]);
+        in_table.chain(outside.map(String::as_str))
+    }
+
+    pub fn gives(&self, tool: &str, ability: Ability) -> bool {
+        self.abilities.get(&ability).is_some_and(|tools| tools.contains(tool))
+    }
+
+    /// Those of `tools` that can change files: a shell can, too.
+    pub fn writing_tools<'a>(&self, tools: &'a BTreeSet<String>) -> Vec<&'a String> {
+        tools.iter().filter(|tool| self.gives(tool, Ability::Write) || self.gives(tool, Ability::Shell)).collect()
+    }
+
+    pub fn add_host_tool(&mut self, tool: &str, delegates: bool) {
+        self.host_tools.insert(tool.to_owned());
+        if delegates || self.gives(tool, Ability::Delegate) {
+            self.delegation_tools.insert(tool.to_owned());
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! A ` #` in an unquoted description, where YAML starts a comment.
+
+use crate::diagnostic::{Diagnostic, Fix, codes};
+use crate::source::Source;
+use crate::syntax::splice::Splice;
+use crate::syntax::{Document, quote};
+use crate::text::quoted;
+
+pub fn check(source: &Source, document: &Document, diagnostics: &mut Vec<Diagnostic>) {
+    for entry in ["when", "description"].into_iter().filter_map(|key| document.get(key)) {
+        let Some(text) = entry.node.text().filter(|_| entry.node.is_plain) else { continue };
+        let end = entry.node.span.end;
+        let rest = source.slice(&(end..source.line_at(end).end)).trim_end();
+        let Some(comment) = rest.trim_start().strip_prefix('#') else { continue };
+        // `#4` is text. `# words` may be either, unless it is set apart or follows a full stop.
+        let is_surely_text = comment.starts_with(|first: char| !first.is_whitespace() && first != '#');
+        let is_surely_comment = comment.trim_start().starts_with("rolec:")
+            || !is_surely_text && (!rest.starts_with(" #") || text.ends_with(['.', '!', '?', '。']));
+        if is_surely_comment {
+            continue;
+        }
+        let splice = Splice::replace(entry.node.span.start..end + rest.len(), quote::quoted(&[text, rest].concat()))
+            .changing(&entry.key);
+        let title = "quote the text, which restores what follows the `#`";
+        let message = format!("`#` starts a comment, so {} is only {}", quoted(&entry.key), quoted(text));
+        let fix = if is_surely_text { Fix::safe(title, splice) } else { Fix::risky(title, splice) };
+        diagnostics.push(
+            codes::COMMENT_CUTS_TEXT.at(end + rest.len() - comment.len() - 1..end + rest.len(), message).fix(fix),
+        );
+    }
+}

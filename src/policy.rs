@@ -1,0 +1,113 @@
+//! `[policy]`: limits on every role. What cannot be proved fails.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use wildmatch::WildMatch;
+
+use crate::compile::judged::{Judged, Resolved};
+use crate::config::Config;
+use crate::diagnostic::{Diagnostic, codes};
+use crate::dialect::Dialect;
+use crate::host::{Ability, Host, RUN_CODE};
+use crate::preset::Parent;
+use crate::setup::Setup;
+use crate::surface::{Mask, Reach, Surface};
+use crate::syntax::declaration::{effort_weight, role_id};
+use crate::text::{nearest, quoted, quoted_list};
+
+/// Limits that every reported role must provably keep.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
+pub struct Policy {
+    /// Every role has an enforced allow list.
+    pub require_allow: bool,
+    /// No role can call these, or reach them by delegating. `*` and `?` are wildcards.
+    pub deny_tools: BTreeSet<String>,
+    /// No role runs above this level.
+    pub max_effort: Option<String>,
+    /// Roles that the policy does not bind.
+    pub except: BTreeSet<String>,
+}
+
+impl Policy {
+    /// A misspelled name would deny nothing.
+    pub fn check(&self, config: &Config, host: &Host, parents: &[Parent]) -> Result<(), Diagnostic> {
+        if let Some(level) = self.max_effort.as_ref().filter(|level| effort_weight(level).is_none()) {
+            let fault = config.fault("max-effort", format!("{} is not an effort level", quoted(level)));
+            return Err(fault.help("the levels are off, minimal, low, medium, high, xhigh and max"));
+        }
+        let known = || host.known_tools().chain(parents.iter().flat_map(|parent| &parent.offered).map(String::as_str));
+        let matches_nothing = |pattern: &&String| {
+            let glob = WildMatch::new(pattern);
+            !pattern.starts_with("mcp_") && !known().any(|tool| glob.matches(tool))
+        };
+        self.deny_tools.iter().find(matches_nothing).map_or(Ok(()), |pattern| {
+            let fault = config.fault(pattern, format!("{} in `deny-tools` matches no known tool", quoted(pattern)));
+            Err(fault.help("describe the tool under `[plugins]` or `host-tools`").suggest(nearest(pattern, known())))
+        })
+    }
+
+    pub fn enforce(&self, file: &mut Judged, setup: &Setup) {
+        let is_named = |name: &String| {
+            *name == file.name || file.dialect == Dialect::Zeta && role_id(name).as_ref() == Some(&file.name)
+        };
+        let Some(role) = file.role.as_ref().filter(|_| !self.except.iter().any(is_named)) else { return };
+        let mut breaches: Vec<String> = self.effort_breach(role, &setup.host).into_iter().collect();
+        for (parent, surface) in setup.parents.iter().zip(&role.surfaces) {
+            if self.require_allow && surface.own.open {
+                breaches.push("has no enforced allow list, and `require-allow` is set".to_owned());
+            } else if self.require_allow && surface.own.tools.contains(RUN_CODE) {
+                breaches.push(format!(
+                    "has `run_code` under {}, so its allow list does not hold, and `require-allow` is set",
+                    quoted(&parent.id)
+                ));
+            }
+            breaches.extend(
+                self.deny_tools.iter().filter_map(|pattern| tool_breach(pattern, surface, parent, &setup.host)),
+            );
+        }
+        let violation = |breach| {
+            codes::POLICY_VIOLATION.says(format!("{} {breach}", quoted(&file.name))).within(role.anchor.clone())
+        };
+        file.diagnostics.extend(breaches.into_iter().map(violation));
+    }
+
+    fn effort_breach(&self, role: &Resolved, host: &Host) -> Option<String> {
+        let (limit, routing) = (self.max_effort.as_ref()?, role.routing.as_ref()?);
+        if routing.heaviest_effort(host).is_some_and(|weight| Some(weight) <= effort_weight(limit)) {
+            return None;
+        }
+        Some(match routing.effort.effective.as_ref().filter(|level| effort_weight(level).is_some()) {
+            Some(level) => format!("runs at {}, above the `max-effort` of {}", quoted(level), quoted(limit)),
+            None => {
+                format!("runs at an effort that cannot be proved to be within the `max-effort` of {}", quoted(limit))
+            }
+        })
+    }
+}
+
+fn tool_breach(pattern: &str, surface: &Surface, parent: &Parent, host: &Host) -> Option<String> {
+    let glob = WildMatch::new(pattern);
+    let denies_shell = ["bash", "pwsh"].into_iter().any(|shell| glob.matches(shell));
+    let is_shell_in_effect = |tool: &str| host.gives(tool, Ability::Shell) && !["bash", "pwsh"].contains(&tool);
+    // An open role gets whatever its host has, but only a row or server that rolec cannot see adds to that.
+    let is_known = !pattern.contains(['*', '?']) && host.known_tools().any(|tool| tool == pattern);
+    let may_be_unseen = !is_known || parent.has_unknown_rows() || host.optional_host_tools.contains(pattern);
+    let is_masked = matches!(&surface.mask, Some(Mask::Deny(names)) if names.contains(pattern));
+    let breach = |reach: &Reach, how: &str| {
+        let denied: Vec<_> = reach.tools.iter().chain(&reach.unverified).filter(|tool| glob.matches(tool)).collect();
+        let substitute = reach.tools.iter().find(|tool| *tool == RUN_CODE || denies_shell && is_shell_in_effect(tool));
+        if !denied.is_empty() {
+            Some(format!("{how} {}, which `deny-tools` forbids", quoted_list(denied)))
+        } else if let Some(tool) = substitute {
+            Some(format!("{how} {}, which can stand in for the denied {}", quoted(tool), quoted(pattern)))
+        } else {
+            (reach.open && may_be_unseen && !is_masked).then(|| {
+                format!("{how} tools that no allow list bounds, so it cannot be proved to lack {}", quoted(pattern))
+            })
+        }
+    };
+    breach(&surface.own, "has").or_else(|| breach(surface.reach(), "can delegate its way to"))
+}

@@ -1,0 +1,106 @@
+//! One row of a parent preset, as a host reads it.
+
+use serde_json::{Map, Value as Json};
+
+use crate::host::{Host, Platform};
+use crate::syntax::Node;
+use crate::syntax::declaration::PlatformGuard;
+
+pub const PERSONA: &str = "@deepseek-ai/dsh-persona";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Persona,
+    Group,
+    /// It stands for rows that rolec cannot read.
+    Opaque,
+    Tool {
+        is_delegation: bool,
+    },
+    Infrastructure,
+    Unknown,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    /// Its index at each depth.
+    pub path: Vec<usize>,
+    pub id: Option<String>,
+    pub name: String,
+    /// The row as written.
+    pub fields: Map<String, Json>,
+    pub kind: Kind,
+    /// Indices into the parent's rows.
+    pub children: Vec<usize>,
+    /// What it registers when it is enabled.
+    pub tools: Vec<String>,
+    pub delegation_tools: Vec<String>,
+    /// Neither it nor a group around it is certainly disabled.
+    pub is_enabled: bool,
+    /// It or a group around it is on for some platforms only.
+    pub is_platform_bound: bool,
+}
+
+impl Row {
+    pub(super) fn read(written: &Json, path: Vec<usize>, group: Option<&Self>, host: &Host) -> Option<Self> {
+        let fields = written.as_object()?.clone();
+        let name = fields.get("name")?.as_str()?.to_owned();
+        let field = |key| fields.get(key).unwrap_or(&Json::Null);
+        let (config, plugin) = (field("config"), host.plugins.get(&name));
+        let kind = match name.as_str() {
+            PERSONA => Kind::Persona,
+            "cordis:include" | "@deepseek-ai/cordis-plugin-include" => Kind::Opaque,
+            "cordis:group" | "@deepseek-ai/cordis-plugin-group" if config.is_object() => Kind::Opaque,
+            "cordis:group" | "@deepseek-ai/cordis-plugin-group" => Kind::Group,
+            _ if host.infrastructure.contains(&name) => Kind::Infrastructure,
+            _ => plugin.map_or(Kind::Unknown, |plugin| Kind::Tool { is_delegation: plugin.delegation }),
+        };
+        Some(Self {
+            id: field("id").as_str().map(str::to_owned),
+            tools: plugin.map(|plugin| plugin.registered(config)).unwrap_or_default(),
+            delegation_tools: plugin.map(|plugin| plugin.delegation_tools(config)).unwrap_or_default(),
+            is_enabled: group.is_none_or(|group| group.is_enabled) && !is_disabled(field("disabled"), host.platform),
+            is_platform_bound: group.is_some_and(|group| group.is_platform_bound) || guard(field("disabled")).is_some(),
+            children: Vec::new(),
+            path,
+            name,
+            kind,
+            fields,
+        })
+    }
+
+    pub fn config(&self) -> &Json {
+        self.fields.get("config").unwrap_or(&Json::Null)
+    }
+
+    /// Its id, or its name when it has none.
+    pub fn label(&self) -> &str {
+        self.id.as_deref().unwrap_or(&self.name)
+    }
+
+    /// What it adds to an agent's tools.
+    pub fn offered(&self) -> &[String] {
+        if self.is_enabled { &self.tools } else { &[] }
+    }
+
+    /// Its own `disabled` is true, or is an expression that could be.
+    pub fn may_be_disabled(&self) -> bool {
+        self.fields.get("disabled").is_some_and(is_truthy)
+    }
+}
+
+fn guard(value: &Json) -> Option<PlatformGuard<'_>> {
+    PlatformGuard::parse(Node::js_expression(value)?)
+}
+
+fn is_truthy(value: &Json) -> bool {
+    !(value.is_null() || value == false || value == "" || value.as_f64() == Some(0.0))
+}
+
+/// Whether a `disabled` value certainly disables. An expression that rolec cannot settle does not.
+pub(super) fn is_disabled(value: &Json, platform: Option<Platform>) -> bool {
+    if Node::js_expression(value).is_none() {
+        return is_truthy(value);
+    }
+    guard(value).zip(platform).is_some_and(|(guard, platform)| guard.holds_on(platform.name()))
+}

@@ -1,0 +1,71 @@
+//! Everything besides the roles that decides a result.
+
+use crate::config::Config;
+use crate::diagnostic::{Diagnostic, codes};
+use crate::host::{Caller, Host};
+use crate::lint::Levels;
+use crate::policy::Policy;
+use crate::preset::{DEFAULT_PARENT, Form, Parent, Preset, PresetFile};
+use crate::text::{quoted, quoted_list};
+
+#[derive(Debug)]
+pub struct Setup {
+    pub host: Host,
+    pub parents: Vec<Parent>,
+    /// The user's preset file. Without one, the embedded `standard` is the parent.
+    pub preset: Option<PresetFile>,
+    pub caller: Option<Caller>,
+    pub levels: Levels,
+    pub policy: Policy,
+}
+
+impl Setup {
+    /// The config beats a dump, and a dump beats the host's data. `host_file` is what `config.host` names, if it is a file.
+    pub fn new(config: &Config, host_file: Option<Host>, preset: Option<PresetFile>) -> Result<Self, Diagnostic> {
+        let implied =
+            if preset.as_ref().is_some_and(|file| file.form == Form::Directory) { "dsh-0.1" } else { "dsh-0.2" };
+        let name = config.host.as_deref().unwrap_or(implied);
+        let mut host = host_file.or_else(|| Host::built_in(name)).ok_or_else(|| {
+            let help = format!("the hosts are {}, or a host file", quoted_list(Host::built_in_names()));
+            codes::INVALID_CONFIG.says(format!("there is no host {}", quoted(name))).help(help)
+        })?;
+        host.plugins.extend(config.plugins.clone());
+        preset.iter().try_for_each(|file| file.configure(&mut host))?;
+        config.configure(&mut host);
+
+        let standard;
+        let presets = match &preset {
+            Some(file) => &file.presets,
+            None => {
+                standard = PresetFile::standard()?;
+                &standard.presets
+            }
+        };
+        let default = match presets.as_slice() {
+            [only] => only.id.clone(),
+            _ => DEFAULT_PARENT.to_owned(),
+        };
+        let mut parents: Vec<Parent> = Vec::new();
+        for id in if config.parents.is_empty() { std::slice::from_ref(&default) } else { &config.parents } {
+            let chosen = Preset::select(presets, id)?;
+            if parents.iter().all(|parent| parent.id != chosen.id) {
+                parents.push(Parent::new(chosen, &host)?);
+            }
+        }
+        parents.sort_by(|left, right| left.id.cmp(&right.id));
+        config.policy.check(config, &host, &parents)?;
+        Ok(Self {
+            host,
+            parents,
+            preset,
+            caller: config.caller(),
+            levels: config.lint.clone(),
+            policy: config.policy.clone(),
+        })
+    }
+
+    /// For a host that is described whole, as in a conformance request.
+    pub fn bare(host: Host, parents: Vec<Parent>, caller: Option<Caller>) -> Self {
+        Self { host, parents, preset: None, caller, levels: Levels::default(), policy: Policy::default() }
+    }
+}

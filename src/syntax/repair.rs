@@ -1,0 +1,177 @@
+//! Frontmatter that is not YAML: one diagnostic for each entry at fault, and the rest still read.
+
+use super::envelope::{Declaration, Line, LineKind, Separator, read_lines};
+use super::node::{Entry, Node, Value};
+use super::splice::Splice;
+use super::yaml::{self, Reader};
+use super::{keys, quote};
+use crate::diagnostic::{Diagnostic, Fix, codes};
+use crate::source::{Source, Span};
+use crate::text::quoted;
+
+/// The entries that can be read, and a diagnostic for each that cannot.
+pub fn recover(source: &Source, frontmatter: Span, first_error: Diagnostic) -> (Vec<Entry>, Vec<Diagnostic>) {
+    let lines: Vec<Line> = read_lines(&source.text, frontmatter).collect();
+    let (mut entries, mut faults) = (Vec::new(), Vec::new());
+    for chunk in chunks(source, &lines) {
+        match chunk.read(source) {
+            Ok(read) => entries.extend(read),
+            Err(error) => {
+                let (entry, fault) = chunk.diagnose(source, error);
+                entries.extend(entry);
+                faults.extend(fault);
+            }
+        }
+    }
+    if faults.is_empty() {
+        faults.push(first_error);
+    }
+    faults.extend(yaml::duplicate_keys(&entries));
+    (entries, faults)
+}
+
+/// The lines that the author meant as one entry.
+struct Chunk<'a> {
+    lines: &'a [Line],
+}
+
+fn chunks<'a>(source: &Source, lines: &'a [Line]) -> Vec<Chunk<'a>> {
+    let starts_field = |line: &Line| head(line).is_some_and(|head| keys::is_field(source.slice(&head.key)));
+    let starts_entry = |line: &Line| head(line).is_some_and(|head| head.separator == Separator::Colon);
+    let mut chunks = Vec::new();
+    for field in lines.chunk_by(|_, next| !starts_field(next)) {
+        // Up to the last stray line, a line such as `user: how many?` is text and not a key.
+        let is_stray = |line: &Line| !line.is_indented && is_content(line) && !starts_entry(line);
+        let holds_text = field.first().and_then(head).is_some_and(|head| keys::is_prose(source.slice(&head.key)));
+        let text_end =
+            field.iter().rev().find(|line| is_stray(line)).filter(|_| holds_text).map_or(0, |line| line.span.end);
+        for lines in field.chunk_by(|_, next| next.span.start < text_end || !starts_entry(next)) {
+            let first = lines.iter().position(is_content).unwrap_or(lines.len());
+            let last = lines.iter().rposition(is_content).unwrap_or(0);
+            chunks.extend(lines.get(first..=last).filter(|lines| !lines.is_empty()).map(|lines| Chunk { lines }));
+        }
+    }
+    chunks
+}
+
+fn head(line: &Line) -> Option<&Declaration> {
+    match &line.kind {
+        LineKind::Declaration(declaration) if !line.is_indented => Some(declaration),
+        _ => None,
+    }
+}
+
+fn is_content(line: &Line) -> bool {
+    !matches!(line.kind, LineKind::Empty | LineKind::Comment)
+}
+
+impl Chunk<'_> {
+    fn span(&self) -> Span {
+        self.lines.first().map_or(0, |line| line.span.start)..self.lines.last().map_or(0, |line| line.span.end)
+    }
+
+    fn read(&self, source: &Source) -> Result<Vec<Entry>, Diagnostic> {
+        match yaml::parse(&source.text, self.span(), Reader::Frontmatter)?.root.value {
+            Value::Map(entries) => Ok(entries),
+            _ => Err(yaml::invalid("this is not a `key: value` line", self.span())),
+        }
+    }
+
+    fn diagnose(&self, source: &Source, error: Diagnostic) -> (Option<Entry>, Option<Diagnostic>) {
+        let Some((head, rest)) = self.lines.split_first().and_then(|(first, rest)| Some((head(first)?, rest))) else {
+            return (None, Some(error));
+        };
+        let key = source.slice(&head.key);
+        let written = source.slice(&head.value);
+        let mut node = Node::new(Value::Unreadable, head.value.start..self.span().end.max(head.value.start));
+        let starts_plainly = !written.is_empty() && !written.starts_with(['"', '\'', '|', '>', '&']);
+        let hides_field = rest.iter().find_map(|line| match &line.kind {
+            LineKind::Declaration(inner) if keys::is_field(source.slice(&inner.key)) => Some(inner),
+            _ => None,
+        });
+        let fault = if head.separator != Separator::Colon {
+            Some(missing_space(source, head))
+        } else if written.starts_with('*') && error.message.contains("anchor") && !written.contains(' ') {
+            // Its anchor is in another entry, which this reading cannot see.
+            None
+        } else if let Some(inner) = hides_field.filter(|_| !written.is_empty()) {
+            let reason =
+                format!("{} is indented, so it is read as part of {}", quoted(source.slice(&inner.key)), quoted(key));
+            Some(yaml::invalid(&reason, inner.key.clone()).help("start the key at the beginning of its line"))
+        } else if !keys::is_prose(key) || !starts_plainly && !rest.is_empty() || written.is_empty() {
+            Some(error)
+        } else if let Some(stray) = rest.iter().find(|line| !line.is_indented && is_content(line)) {
+            Some(unindented_text(source, head, rest, stray))
+        } else {
+            let (span, text) = intended_text(source, head, rest);
+            let fault = unquoted(source, key, &span, &text, error);
+            node = Node::new(Value::Text(text), span);
+            Some(fault)
+        };
+        (Some(Entry { key: key.to_owned(), key_span: head.key.clone(), node }), fault)
+    }
+}
+
+fn missing_space(source: &Source, head: &Declaration) -> Diagnostic {
+    let key = source.slice(&head.key);
+    let problem = if head.separator == Separator::Tight {
+        "needs a space after its colon"
+    } else {
+        "needs a plain colon and a space after it"
+    };
+    let before = source.slice(&(head.key.end..head.separator_span.start));
+    let start = head.key.end + before.trim_end().len();
+    codes::MISSING_SPACE
+        .at(head.separator_span.clone(), format!("{} {problem}", quoted(key)))
+        .help(format!("write {}", quoted(&format!("{key}: {}", source.slice(&head.value)))))
+        .fix(Fix::safe("put `: ` after the key", Splice::replace(start..head.value.start, ": ").changing(key)))
+}
+
+fn unindented_text(source: &Source, head: &Declaration, rest: &[Line], stray: &Line) -> Diagnostic {
+    let key = source.slice(&head.key);
+    let mut splice = Splice::insert(head.value.start, format!("|-{}  ", source.line_end())).changing(key);
+    for line in rest.iter().filter(|line| !line.span.is_empty()) {
+        splice = splice.and(line.span.start..line.span.start, "  ");
+    }
+    codes::UNINDENTED_TEXT
+        .at(stray.span.clone(), format!("the text of {} goes on without indentation", quoted(key)))
+        .fix(Fix::safe("make the text a block scalar", splice))
+}
+
+/// The value as its author saw it, folded as YAML would fold it, less a closing comment.
+fn intended_text(source: &Source, head: &Declaration, rest: &[Line]) -> (Span, String) {
+    let whole = head.value.start..rest.last().map_or(head.value.end, |line| line.span.end);
+    let last_line = rest.last().map_or(whole.start, |line| line.span.start);
+    let end = source.slice(&(last_line..whole.end)).find(" # ").map_or(whole.end, |at| last_line + at);
+    let span = whole.start..whole.start + source.slice(&(whole.start..end)).trim_end().len();
+    let mut text = String::new();
+    for line in crate::source::lines(&source.text, span.clone()) {
+        match source.slice(&line).trim() {
+            "" => text.push('\n'),
+            words if text.is_empty() || text.ends_with('\n') => text.push_str(words),
+            words => text.extend([" ", words]),
+        }
+    }
+    (span, text)
+}
+
+fn unquoted(source: &Source, key: &str, span: &Span, text: &str, error: Diagnostic) -> Diagnostic {
+    let written = source.slice(span);
+    let splice = Splice::replace(span.clone(), quote::quoted(text)).changing(key);
+    let ends_key =
+        |at: &usize| written.get(at + 1..).is_none_or(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace));
+    // An opening quote or bracket may be half of a pair, so only its author can say what is text.
+    if written.starts_with(['"', '\'', '[', '{', '|', '>']) {
+        return error
+            .help("close the quote or bracket, or put the whole text in quotes")
+            .fix(Fix::risky("quote the text", splice));
+    }
+    let fault = match written.match_indices(':').map(|(at, _)| at).find(ends_key) {
+        Some(at) => {
+            let message = format!("the text of {} holds a colon that YAML reads as the end of a key", quoted(key));
+            codes::UNQUOTED_COLON.at(span.start + at..span.start + at + 1, message)
+        }
+        None => error.help("put the text in quotes"),
+    };
+    fault.fix(Fix::safe("quote the text", splice))
+}

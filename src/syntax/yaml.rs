@@ -1,0 +1,276 @@
+//! YAML 1.2 core, with spans and `!!js`, within rolec's limits.
+
+use std::collections::{HashMap, HashSet};
+
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StructureStyle, Tag};
+
+use super::declaration::is_yaml_number;
+use super::node::{Entry, Node, Value};
+use crate::diagnostic::{Diagnostic, codes};
+use crate::limits::{ALIAS_BUDGET, NESTING, NODE_COST};
+use crate::source::{Span, lines};
+use crate::text::quoted;
+
+/// Frontmatter is read by the npm package `yaml`, and presets by js-yaml.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    Frontmatter,
+    Preset,
+}
+
+#[derive(Debug)]
+pub struct Yaml {
+    pub root: Node,
+    pub comments: Vec<Span>,
+    /// These leave the rest of the tree usable.
+    pub duplicate_keys: Vec<Diagnostic>,
+}
+
+/// Parses `text[within]`. Spans count from the start of `text`.
+pub fn parse(text: &str, within: Span, reader: Reader) -> Result<Yaml, Diagnostic> {
+    let mut builder = Builder {
+        text,
+        offset: within.start,
+        reader,
+        open: Vec::new(),
+        anchors: HashMap::new(),
+        copied: 0,
+        root: None,
+        comments: Vec::new(),
+        duplicate_keys: Vec::new(),
+    };
+    let options = granit_parser::options! { max_buffered_comment_events: usize::MAX };
+    for next in Parser::new_from_str_with_options(text.get(within.clone()).unwrap_or_default(), options) {
+        let (event, span) = next.map_err(|error| builder.scan_error(&error))?;
+        let span = span.byte_range().unwrap_or_default();
+        builder.take(event, within.start + span.start..within.start + span.end)?;
+    }
+    let root = builder.root.unwrap_or(Node::new(Value::Null, within.start..within.start));
+    Ok(Yaml { root, comments: builder.comments, duplicate_keys: builder.duplicate_keys })
+}
+
+/// A node, and what a copy of it costs.
+#[derive(Clone)]
+struct Measured {
+    node: Node,
+    cost: usize,
+    height: usize,
+}
+
+struct Collection {
+    is_map: bool,
+    is_flow: bool,
+    start: usize,
+    anchor: usize,
+    children: Vec<Node>,
+    cost: usize,
+    height: usize,
+}
+
+struct Builder<'a> {
+    text: &'a str,
+    offset: usize,
+    reader: Reader,
+    open: Vec<Collection>,
+    anchors: HashMap<usize, Measured>,
+    copied: usize,
+    root: Option<Node>,
+    comments: Vec<Span>,
+    duplicate_keys: Vec<Diagnostic>,
+}
+
+impl Builder<'_> {
+    fn take(&mut self, event: Event<'_>, span: Span) -> Result<(), Diagnostic> {
+        match event {
+            Event::Comment { .. } => self.comments.push(span),
+            Event::DocumentStart { .. } if self.root.is_some() => {
+                return Err(invalid("a second YAML document starts here", span));
+            }
+            Event::Scalar { value, style, anchor_id, tag, .. } => {
+                if matches!(style, ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. }) {
+                    self.check_indentation(&span)?;
+                }
+                let cost = NODE_COST + value.len();
+                let is_plain = matches!(style, ScalarStyle::Plain { .. });
+                let node = self.scalar(value.into_owned(), is_plain, tag.as_deref(), span)?;
+                self.finish(Measured { node, cost, height: 0 }, anchor_id)?;
+            }
+            Event::Alias { anchor_id, .. } => {
+                let anchored = self.anchors.get(&anchor_id);
+                let mut copy = anchored.cloned().ok_or_else(|| invalid("an alias refers to itself", span.clone()))?;
+                self.charge(&copy, &span)?;
+                copy.node.span = span;
+                copy.node.is_plain = false;
+                self.finish(copy, 0)?;
+            }
+            Event::SequenceStart { style, anchor_id, tag, .. } => {
+                self.begin(false, style, anchor_id, tag.as_deref(), span)?
+            }
+            Event::MappingStart { style, anchor_id, tag, .. } => {
+                self.begin(true, style, anchor_id, tag.as_deref(), span)?
+            }
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.end(&span)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn scalar(&self, text: String, is_plain: bool, tag: Option<&Tag>, span: Span) -> Result<Node, Diagnostic> {
+        let written = self.text.get(span.clone()).unwrap_or_default();
+        let span = span.start..span.start + written.trim_end().len();
+        // The parser spells a missing value `~`.
+        let text = if is_plain && span.is_empty() { String::new() } else { text };
+        let value = match tag.map(Tag::original).as_deref() {
+            None if is_plain => resolve(text),
+            None | Some("!!str" | "!") => Value::Text(text),
+            Some("!!js") if self.reader == Reader::Preset => Value::Js(text),
+            Some("!!null" | "!!bool" | "!!int" | "!!float") => resolve(text),
+            Some(tag) => return Err(unknown_tag(tag, span)),
+        };
+        Ok(Node { value, span, is_plain: is_plain && tag.is_none() })
+    }
+
+    fn begin(
+        &mut self,
+        is_map: bool,
+        style: StructureStyle,
+        anchor: usize,
+        tag: Option<&Tag>,
+        span: Span,
+    ) -> Result<(), Diagnostic> {
+        if let Some(tag) = tag.map(Tag::original).filter(|tag| !matches!(tag.as_str(), "!!map" | "!!seq")) {
+            return Err(unknown_tag(&tag, span));
+        }
+        if self.open.len() >= NESTING {
+            return Err(too_deep(span));
+        }
+        let is_flow = matches!(style, StructureStyle::Flow { .. });
+        let (start, children) = (span.start, Vec::new());
+        self.open.push(Collection { is_map, is_flow, start, anchor, children, cost: NODE_COST, height: 0 });
+        Ok(())
+    }
+
+    fn end(&mut self, closing: &Span) -> Result<(), Diagnostic> {
+        let Some(collection) = self.open.pop() else { return Ok(()) };
+        let last_end = collection.children.iter().map(|child| child.span.end).max();
+        let end = if collection.is_flow { closing.start + closing.len().min(1) } else { last_end.unwrap_or(0) };
+        let span = collection.start..end.max(collection.start);
+        if collection.is_flow {
+            self.check_indentation(&span)?;
+        }
+        let value = if collection.is_map {
+            Value::Map(self.pair_up(collection.children)?)
+        } else {
+            Value::List(collection.children)
+        };
+        let node = Node::new(value, span);
+        self.finish(Measured { node, cost: collection.cost, height: collection.height + 1 }, collection.anchor)
+    }
+
+    fn pair_up(&mut self, children: Vec<Node>) -> Result<Vec<Entry>, Diagnostic> {
+        let mut entries = Vec::with_capacity(children.len() / 2);
+        let mut children = children.into_iter();
+        while let (Some(key), Some(node)) = (children.next(), children.next()) {
+            let text = match key.value {
+                Value::Text(text) | Value::Number(text) => text,
+                Value::Bool(value) => value.to_string(),
+                Value::Null => String::new(),
+                _ => return Err(invalid("a key is not text", key.span)),
+            };
+            entries.push(Entry { key: text, key_span: key.span, node });
+        }
+        self.duplicate_keys.extend(duplicate_keys(&entries));
+        Ok(entries)
+    }
+
+    fn finish(&mut self, measured: Measured, anchor: usize) -> Result<(), Diagnostic> {
+        if anchor != 0 {
+            self.charge(&measured, &measured.node.span)?;
+            self.anchors.insert(anchor, measured.clone());
+        }
+        match self.open.last_mut() {
+            Some(parent) => {
+                parent.cost += measured.cost;
+                parent.height = parent.height.max(measured.height);
+                parent.children.push(measured.node);
+            }
+            None => self.root = Some(measured.node),
+        }
+        Ok(())
+    }
+
+    fn charge(&mut self, copy: &Measured, span: &Span) -> Result<(), Diagnostic> {
+        self.copied += copy.cost;
+        if self.copied > ALIAS_BUDGET {
+            let message = format!("YAML aliases expand past the limit of {} MiB", ALIAS_BUDGET >> 20);
+            return Err(codes::LIMIT_EXCEEDED.at(span.clone(), message));
+        }
+        if self.open.len() + copy.height > NESTING { Err(too_deep(span.clone())) } else { Ok(()) }
+    }
+
+    /// The parser lets a quoted or bracketed value go on at any depth. `yaml` wants it deeper
+    /// than its key, except for a last bracket, and a host skips the file otherwise.
+    fn check_indentation(&self, span: &Span) -> Result<(), Diagnostic> {
+        let is_block_value = |parent: &&Collection| !parent.is_flow && self.reader == Reader::Frontmatter;
+        let Some(parent) = self.open.last().filter(is_block_value) else { return Ok(()) };
+        let is_bracketed = self.text.get(span.clone()).is_some_and(|text| text.starts_with(['[', '{']));
+        let mut rest = lines(self.text, span.clone()).skip(1).peekable();
+        if rest.peek().is_none() {
+            return Ok(());
+        }
+        let before = self.text.get(..parent.start).unwrap_or_default();
+        let depth = parent.start - before.rfind(['\n', '\r']).map_or(0, |at| at + 1);
+        for line in rest {
+            let content = self.text.get(line.clone()).unwrap_or_default();
+            let indent = content.len() - content.trim_start_matches(' ').len();
+            let is_last_bracket = indent == depth && line.start + indent + 1 == span.end;
+            let is_exempt =
+                content.trim().is_empty() || is_bracketed && (is_last_bracket || content.trim().starts_with('#'));
+            if indent <= depth && !is_exempt {
+                return Err(invalid("this line continues the value above, but is not indented", line));
+            }
+        }
+        Ok(())
+    }
+
+    fn scan_error(&self, error: &ScanError) -> Diagnostic {
+        let at = self.offset + error.marker().byte_offset().unwrap_or_default();
+        match error.kind() {
+            ErrorKind::RecursionLimitExceeded => too_deep(at..at),
+            _ => invalid(&error.info(), at..at),
+        }
+    }
+}
+
+fn resolve(text: String) -> Value {
+    match text.as_str() {
+        "" | "~" | "null" | "Null" | "NULL" => Value::Null,
+        "true" | "True" | "TRUE" => Value::Bool(true),
+        "false" | "False" | "FALSE" => Value::Bool(false),
+        _ if is_yaml_number(&text) => Value::Number(text),
+        _ => Value::Text(text),
+    }
+}
+
+pub(super) fn duplicate_keys(entries: &[Entry]) -> Vec<Diagnostic> {
+    let mut seen = HashSet::with_capacity(entries.len());
+    let repeated = entries.iter().filter(|entry| !seen.insert(entry.key.as_str()));
+    repeated
+        .map(|entry| {
+            codes::DUPLICATE_KEY.at(entry.key_span.clone(), format!("the key {} appears twice", quoted(&entry.key)))
+        })
+        .collect()
+}
+
+pub(super) fn invalid(reason: &str, span: Span) -> Diagnostic {
+    codes::INVALID_YAML.at(span, format!("invalid YAML: {reason}"))
+}
+
+fn unknown_tag(tag: &str, span: Span) -> Diagnostic {
+    let shown = if tag.starts_with("!!") { quoted(tag) } else { "`!`".to_owned() };
+    invalid(&format!("the tag {shown} has no meaning here"), span)
+}
+
+fn too_deep(span: Span) -> Diagnostic {
+    codes::LIMIT_EXCEEDED.at(span, format!("YAML nests deeper than the limit of {NESTING}"))
+}

@@ -1,0 +1,52 @@
+//! Claude Code's tool names, and the dsh tools that do the same.
+
+/// Each dsh tool does no more than its namesake. `LS` and `NotebookEdit` have no such tool.
+const EQUIVALENTS: [(&str, &str); 20] = [
+    ("Read", "read"),
+    ("Write", "write"),
+    ("Edit", "edit"),
+    ("MultiEdit", "edit"),
+    ("Glob", "glob"),
+    ("Grep", "grep"),
+    ("Bash", "bash"),
+    ("PowerShell", "pwsh"),
+    ("BashOutput", "job_output"),
+    ("KillShell", "job_kill"),
+    ("KillBash", "job_kill"),
+    ("WebFetch", "web_fetch"),
+    ("WebSearch", "web_search"),
+    ("TodoWrite", "todo_write"),
+    ("Skill", "skill"),
+    ("LSP", "lsp"),
+    ("Agent", "subagent"),
+    ("Task", "subagent"),
+    ("AskUserQuestion", "ask_user_question"),
+    ("ExitPlanMode", "exit_plan_mode"),
+];
+
+/// The tools that are known to leave files alone, and to start no agent that might not.
+const HARMLESS: [&str; 13] = [
+    "read",
+    "read_image",
+    "glob",
+    "grep",
+    "web_search",
+    "web_fetch",
+    "skill",
+    "lsp",
+    "todo_write",
+    "ask_user_question",
+    "exit_plan_mode",
+    "job_output",
+    "job_list",
+];
+
+pub fn equivalent(name: &str) -> Option<&'static str> {
+    let is_named = |(theirs, ours): &&(&str, &str)| name.eq_ignore_ascii_case(theirs) || name == *ours;
+    EQUIVALENTS.iter().find(is_named).map(|(_, ours)| *ours)
+}
+
+/// A tool that rolec does not know might.
+pub fn can_write(tool: &str) -> bool {
+    !HARMLESS.contains(&tool)
+}

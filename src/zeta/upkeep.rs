@@ -1,0 +1,205 @@
+//! Seeding a role folder, and what the settings page does to it. All of it goes by id.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::role::{self, Kind};
+use crate::compile::load::Reading;
+use crate::compile::root::{RoleFile, Root};
+use crate::dialect::Dialect;
+use crate::source::Source;
+use crate::syntax::declaration::role_id;
+use crate::syntax::{Document, quote};
+use crate::text::{quoted, sha256};
+
+/// What a package wrote into a folder. The plugin's ledger has the same shape.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ledger {
+    pub version: u32,
+    pub roles: BTreeMap<String, Record>,
+}
+
+impl Default for Ledger {
+    fn default() -> Self {
+        Self { version: 1, roles: BTreeMap::new() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Record {
+    pub hash: String,
+    /// The package owns the file.
+    pub mine: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Badge {
+    Shipped,
+    Edited,
+    Yours,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    pub bytes: Vec<u8>,
+    pub kind: Kind,
+    /// Its id, or for a broken file without one, the id that its name spells.
+    pub id: Option<String>,
+}
+
+impl File {
+    pub fn new(name: &str, bytes: Vec<u8>) -> Self {
+        let source = Source::decode(name, &bytes);
+        let (document, mut diagnostics) = Document::parse(&source);
+        let (root, file) = (Root::new("", Dialect::Zeta, 0, Vec::new()), RoleFile::new(name, Vec::new()));
+        // Only the id matters here, so any variable that some host has will do.
+        let variables = ["model", "provider", "cwd"].map(str::to_owned);
+        let content = role::read(
+            Reading { root: &root, file: &file, source: &source, document: &document, diagnostics: &mut diagnostics },
+            &variables,
+        );
+        Self { bytes, kind: content.kind, id: content.id.map(|id| id.value).or(content.named) }
+    }
+}
+
+/// Files by name.
+pub type Files = BTreeMap<String, File>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Folder {
+    pub files: Files,
+    pub ledger: Ledger,
+    /// The plugin's ledger, which rolec only reads.
+    pub plugin_ledger: Ledger,
+}
+
+pub fn with_id<'a>(files: &'a Files, id: &'a str) -> impl Iterator<Item = (&'a String, &'a File)> {
+    files.iter().filter(move |(_, file)| file.id.as_deref() == Some(id))
+}
+
+impl Folder {
+    /// Writes what is new, and refreshes what the user has left alone.
+    pub fn seed(&mut self, package: &Files) {
+        let holders: BTreeMap<_, _> =
+            self.files.iter().filter_map(|(name, file)| Some((file.id.clone()?, name.clone()))).collect();
+        for (name, packaged) in package {
+            let present = self.files.get(name);
+            let is_held_elsewhere =
+                packaged.id.as_ref().and_then(|id| holders.get(id)).is_some_and(|holder| holder != name);
+            let is_ours = match (self.ledger.roles.get(name), present) {
+                // What the plugin seeded and the user then deleted stays deleted.
+                (None, None) if self.plugin_ledger.roles.contains_key(name) => continue,
+                (None, None) => true,
+                (None, Some(_)) => false,
+                (Some(_), None) => continue,
+                (Some(record), Some(file)) => {
+                    record.mine && record.hash == sha256(&file.bytes) && file.id == packaged.id
+                }
+            };
+            if is_ours && !is_held_elsewhere {
+                self.own(name, packaged);
+            } else {
+                self.ledger
+                    .roles
+                    .entry(name.clone())
+                    .or_insert(Record { hash: sha256(&packaged.bytes), mine: false })
+                    .mine = false;
+            }
+        }
+    }
+
+    fn own(&mut self, name: &str, packaged: &File) {
+        self.files.insert(name.to_owned(), packaged.clone());
+        self.ledger.roles.insert(name.to_owned(), Record { hash: sha256(&packaged.bytes), mine: true });
+    }
+
+    /// Whether a file is as some package wrote it, so that nothing is lost with it.
+    pub fn is_pristine(&self, name: &str, file: &File, package: &Files) -> bool {
+        let hash = sha256(&file.bytes);
+        let is_recorded =
+            |ledger: &Ledger| ledger.roles.get(name).is_some_and(|record| record.mine && record.hash == hash);
+        package.values().any(|packaged| packaged.bytes == file.bytes)
+            || is_recorded(&self.ledger)
+            || is_recorded(&self.plugin_ledger)
+    }
+
+    pub fn badge(&self, id: &str, package: &Files) -> Badge {
+        if with_id(package, id).next().is_none() {
+            Badge::Yours
+        } else if with_id(&self.files, id).all(|(name, file)| self.is_pristine(name, file, package)) {
+            Badge::Shipped
+        } else {
+            Badge::Edited
+        }
+    }
+
+    /// Makes `name` the only file with this id.
+    fn replace(&mut self, id: &str, name: &str, file: File) -> Result<(), String> {
+        // Some file systems take two names that differ in case for one.
+        let mut in_the_way = self
+            .files
+            .iter()
+            .filter(|(other, _)| other.eq_ignore_ascii_case(name))
+            .filter_map(|(_, file)| file.id.as_deref());
+        if let Some(other) = in_the_way.find(|other| *other != id) {
+            return Err(format!("{} holds the role {}; rename that file first", quoted(name), quoted(other)));
+        }
+        self.files.retain(|_, file| file.id.as_deref() != Some(id));
+        self.files.insert(name.to_owned(), file);
+        Ok(())
+    }
+
+    pub fn save(&mut self, role: &str, bytes: Vec<u8>) -> Result<(), String> {
+        let id = role_id(role).ok_or_else(|| format!("{} is not a valid id", quoted(role)))?;
+        let name = format!("{id}.md");
+        let file = File::new(&name, bytes);
+        if file.kind != Kind::Role || file.id.as_ref() != Some(&id) {
+            return Err(format!("the text is not a sound role {}", quoted(&id)));
+        }
+        self.replace(&id, &name, file)
+    }
+
+    /// Removes a role. One that a lower root also has leaves a stub, or that role would return.
+    pub fn delete(&mut self, id: &str, is_lower: impl Fn(&str) -> bool) -> Result<(), String> {
+        let held: Vec<_> = with_id(&self.files, id).collect();
+        if held.iter().any(|(_, file)| file.kind == Kind::Stub) {
+            return Err(format!("{} is disabled already", quoted(id)));
+        }
+        // A broken file also blocks the role that its name spells.
+        let mut blocked = held
+            .iter()
+            .filter(|(_, file)| file.kind != Kind::Role)
+            .filter_map(|(name, _)| role_id(name.split('.').next()?));
+        if let Some(other) = blocked.find(|other| other != id && is_lower(other)) {
+            return Err(format!(
+                "removing this broken file would bring back {}; restore or remove that role instead",
+                quoted(&other)
+            ));
+        }
+        if is_lower(id) {
+            let name = format!("{id}.md");
+            let stub = format!("---\nid: {}\ndisabled: true\n---\n", quote::scalar(id));
+            self.replace(id, &name, File::new(&name, stub.into_bytes()))
+        } else if held.is_empty() {
+            Err(format!("there is no role {}", quoted(id)))
+        } else {
+            self.files.retain(|_, file| file.id.as_deref() != Some(id));
+            Ok(())
+        }
+    }
+
+    pub fn restore(&mut self, id: &str, package: &Files) -> Result<(), String> {
+        let (name, packaged) =
+            with_id(package, id).next().ok_or_else(|| format!("{} is not a shipped role", quoted(id)))?;
+        self.replace(id, name, packaged.clone())?;
+        self.own(name, packaged);
+        Ok(())
+    }
+
+    pub fn restore_all(&mut self, package: &Files) -> Result<(), String> {
+        package.values().filter_map(|file| file.id.as_deref()).try_for_each(|id| self.restore(id, package))
+    }
+}
