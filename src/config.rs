@@ -67,6 +67,18 @@ pub enum RootSetting {
     WithDialect { path: String, dialect: Dialect },
 }
 
+impl RootSetting {
+    pub fn path(&self) -> &str {
+        match self {
+            Self::Path(path) | Self::WithDialect { path, .. } => path,
+        }
+    }
+
+    pub fn dialect(&self) -> Option<Dialect> {
+        if let Self::WithDialect { dialect, .. } = self { Some(*dialect) } else { None }
+    }
+}
+
 /// `provider/model`.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]

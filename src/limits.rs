@@ -8,3 +8,5 @@ pub const ALIAS_BUDGET: usize = 4 << 20;
 pub const NODE_COST: usize = 64;
 /// Further diagnostics of one code in one file are counted, not listed.
 pub const REPEATS_PER_FILE: usize = 50;
+/// What rolec reads back of its own output: a ledger, a manifest or `compile`'s JSON.
+pub const OUTPUT_BYTES: u64 = 4 << 30;

@@ -1,3 +1,5 @@
-fn main() {
-    println!("Hello, world!");
+//! The `rolec` binary.
+
+fn main() -> std::process::ExitCode {
+    rolec::cli::main()
 }

@@ -36,7 +36,7 @@ impl Policy {
     pub fn check(&self, config: &Config, host: &Host, parents: &[Parent]) -> Result<(), Diagnostic> {
         if let Some(level) = self.max_effort.as_ref().filter(|level| effort_weight(level).is_none()) {
             let fault = config.fault("max-effort", format!("{} is not an effort level", quoted(level)));
-            return Err(fault.help("the levels are off, minimal, low, medium, high, xhigh and max"));
+            return Err(fault.help(crate::routing::LEVELS));
         }
         let known = || host.known_tools().chain(parents.iter().flat_map(|parent| &parent.offered).map(String::as_str));
         let matches_nothing = |pattern: &&String| {

@@ -17,6 +17,8 @@ pub struct Setup {
     pub caller: Option<Caller>,
     pub levels: Levels,
     pub policy: Policy,
+    /// Roles are lowered for `--emit presets`, where a mask must hold.
+    pub emits_presets: bool,
 }
 
 impl Setup {
@@ -61,11 +63,25 @@ impl Setup {
             caller: config.caller(),
             levels: config.lint.clone(),
             policy: config.policy.clone(),
+            emits_presets: false,
         })
     }
 
     /// For a host that is described whole, as in a conformance request.
     pub fn bare(host: Host, parents: Vec<Parent>, caller: Option<Caller>) -> Self {
-        Self { host, parents, preset: None, caller, levels: Levels::default(), policy: Policy::default() }
+        Self {
+            host,
+            parents,
+            preset: None,
+            caller,
+            levels: Levels::default(),
+            policy: Policy::default(),
+            emits_presets: false,
+        }
+    }
+
+    /// A parent's id, when it is from the user's preset file.
+    pub fn named_parent(&self, index: usize) -> Option<&str> {
+        self.parents.get(index).filter(|_| self.preset.is_some()).map(|parent| parent.id.as_str())
     }
 }

@@ -30,7 +30,9 @@ pub struct Source {
 /// A line and a column, counted from 1, in characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
+    /// From 1.
     pub line: usize,
+    /// From 1.
     pub column: usize,
 }
 

@@ -110,3 +110,15 @@ pub fn first_free(base: &str, is_taken: impl Fn(&str) -> bool) -> String {
 pub fn yes() -> bool {
     true
 }
+
+/// Indented, with a final line end.
+pub fn pretty_json(value: &impl serde::Serialize) -> Vec<u8> {
+    // Only a map whose keys are not text can fail, and rolec has none.
+    let mut bytes = serde_json::to_vec_pretty(value).unwrap_or_default();
+    bytes.push(b'\n');
+    bytes
+}
+
+/// What is percent-encoded to make any text a file name, or a part of a URI.
+pub const NOT_IN_NAME: &percent_encoding::AsciiSet =
+    &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');

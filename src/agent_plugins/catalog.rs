@@ -40,6 +40,13 @@ impl Entry {
     }
 }
 
+/// By name, as JavaScript compares strings.
+pub fn sorted<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<&'a Entry> {
+    let mut entries: Vec<_> = entries.into_iter().collect();
+    entries.sort_by(|left, right| left.name.encode_utf16().cmp(right.name.encode_utf16()));
+    entries
+}
+
 pub fn units(text: &str) -> usize {
     text.encode_utf16().count()
 }
@@ -77,8 +84,7 @@ pub struct Catalog {
 }
 
 pub fn catalog(cards: &[&Judged], mode: Mode) -> Catalog {
-    let mut entries: Vec<&Entry> = cards.iter().filter_map(|card| card.role.as_ref()?.entry.as_deref()).collect();
-    entries.sort_by(|left, right| left.name.encode_utf16().cmp(right.name.encode_utf16()));
+    let entries = sorted(cards.iter().filter_map(|card| card.role.as_ref()?.entry.as_deref()));
     let escape = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     let lines: Vec<_> = entries
         .iter()

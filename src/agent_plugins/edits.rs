@@ -1,15 +1,19 @@
 //! What the routing form does to a card.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::route::INHERIT;
+pub use super::route::INHERIT;
 use crate::diagnostic::{Diagnostic, codes};
 use crate::host::{Host, Listing, Route};
+use crate::routing::not_a_level;
 use crate::source::Source;
+use crate::syntax::declaration::effort_weight;
 use crate::syntax::splice::set_keys;
 use crate::syntax::{Document, quote};
-use crate::text::quoted;
+use crate::text::{quoted, quoted_list};
 
 pub const AUTOMATIC: &str = "automatic";
 const EFFORT_KEYS: [&str; 2] = ["reasoning_effort", "reasoningEffort"];
@@ -24,8 +28,9 @@ pub enum Owner {
     External,
 }
 
-/// Sets `provider`, `model` or `effort` by the routing rules. Any other key is set to the YAML text `yaml`.
-pub fn edit(source: &Source, owner: Owner, key: &str, value: &str, yaml: &str) -> Result<Source, Diagnostic> {
+/// Sets `provider`, `model` or `effort` by the routing rules. Any other key is content.
+pub fn edit(source: &Source, owner: Owner, key: &str, value: &str) -> Result<Source, Diagnostic> {
+    let key = if is_effort(key) { "effort" } else { key };
     let is_routing = ["provider", "model", "effort"].contains(&key);
     match owner {
         Owner::External => return Err(codes::REFUSED_EDIT.says("a card of an external source is read-only")),
@@ -49,8 +54,9 @@ pub fn edit(source: &Source, owner: Owner, key: &str, value: &str, yaml: &str) -
         "provider" => vec![(key, written), ("model", None)],
         "model" => vec![(key, written)],
         "effort" if value == AUTOMATIC => Vec::new(),
-        "effort" => return splice(source, &[("reasoning_effort", written), ("reasoningEffort", None)]),
-        _ => return splice(source, &[(key, Some(yaml.to_owned()))]),
+        "effort" => return set_keys(source, &[("reasoning_effort", written), ("reasoningEffort", None)]),
+        "disabled" if ["true", "false"].contains(&value) => return set_keys(source, &[(key, Some(value.to_owned()))]),
+        _ => return set_keys(source, &[(key, written)]),
     };
     // Empty frontmatter does not load, and `model: inherit` says the same.
     if changes.is_empty()
@@ -60,12 +66,36 @@ pub fn edit(source: &Source, owner: Owner, key: &str, value: &str, yaml: &str) -
         changes.push(("model", Some(INHERIT.to_owned())));
     }
     changes.extend(without_effort);
-    splice(source, &changes)
+    set_keys(source, &changes)
 }
 
-fn splice(source: &Source, changes: &[(&str, Option<String>)]) -> Result<Source, Diagnostic> {
-    set_keys(source, changes)
-        .map_err(|reason| codes::REFUSED_EDIT.says(format!("cannot edit this file safely: {reason}")))
+/// Refuses a value that the form would not offer, where compiling the card would not show it to be wrong.
+pub fn check_choice(source: &Source, key: &str, value: &str, host: &Host) -> Result<(), Diagnostic> {
+    let (document, _) = Document::parse(source);
+    let text = |key| document.get(key).and_then(|entry| entry.node.text());
+    let providers: BTreeSet<_> = host.models.iter().map(|model| &model.provider).chain(&host.open_providers).collect();
+    let refuse = |message, values| Err(codes::REFUSED_EDIT.says(message).help(format!("choose one of {values}")));
+    match key {
+        "provider" if host.catalog_is_whole && !providers.iter().any(|provider| *provider == value) => {
+            refuse(format!("there is no provider {}", quoted(value)), quoted_list(providers))
+        }
+        "model" if value != INHERIT && text("provider").is_none() => {
+            let help = format!("set `provider` first, to one of {}, or choose `{INHERIT}`", quoted_list(providers));
+            Err(codes::REFUSED_EDIT.says("a `model` has no effect without a `provider`").help(help))
+        }
+        _ if is_effort(key) => match effort_choices(host, text("provider"), text("model"), None) {
+            choices if choices.iter().any(|choice| choice == value) => Ok(()),
+            choices if choices.len() > 1 => {
+                refuse(format!("the card's route has no effort {}", quoted(value)), quoted_list(choices))
+            }
+            _ => effort_weight(value).map(drop).ok_or_else(|| not_a_level(value)),
+        },
+        _ => Ok(()),
+    }
+}
+
+fn is_effort(key: &str) -> bool {
+    key == "effort" || EFFORT_KEYS.contains(&key)
 }
 
 /// What the effort control offers. It never guesses the levels of a route that is not exact.

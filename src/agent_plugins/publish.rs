@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::catalog::Entry;
+use super::catalog::{Entry, sorted};
 use super::modes::Mode;
 
 /// A catalog, as far as change detection goes.
@@ -16,6 +16,17 @@ pub struct Snapshot {
     pub mode: Mode,
     /// Any text that changes when the wording around the entries does.
     pub guidance: String,
+}
+
+impl Snapshot {
+    /// Its entries as a catalog lists them.
+    pub fn in_order(&self) -> Vec<&Entry> {
+        sorted(&self.entries)
+    }
+
+    fn is_same(&self, other: &Self) -> bool {
+        self.mode == other.mode && self.guidance == other.guidance && self.in_order() == other.in_order()
+    }
 }
 
 /// A catalog in a session's log.
@@ -46,7 +57,7 @@ pub fn publication(current: Option<&Snapshot>, history: &[Published]) -> Publica
     let newest_visible = history.iter().rev().find(|published| published.visible).map(|published| &published.snapshot);
     match current {
         None => Publication::None,
-        Some(_) if current == newest_visible => Publication::None,
+        Some(snapshot) if newest_visible.is_some_and(|visible| visible.is_same(snapshot)) => Publication::None,
         Some(_) if !history.is_empty() => Publication::Replacement,
         Some(snapshot) if snapshot.entries.is_empty() => Publication::None,
         Some(_) => Publication::First,

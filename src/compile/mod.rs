@@ -33,7 +33,18 @@ pub struct Compilation {
     pub general: Vec<Diagnostic>,
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    /// For roots whose files are all bytes.
+    pub fn in_memory(setup: &'a Setup, roots: &'a [Root], call: &'a Call) -> Self {
+        Self {
+            setup,
+            roots,
+            read: &|_| Err(codes::UNREADABLE_FILE.says("this file is not in memory")),
+            call,
+            keeps_bodies: true,
+        }
+    }
+
     pub fn run(&self) -> Compilation {
         let (mut files, mut general) = zeta::judge(self);
         let (cards, about_cards) = agent_plugins::judge(self);
@@ -97,6 +108,15 @@ impl Compilation {
             (!file.is_reported, decides, !crate::diagnostic::has_error(&file.diagnostics))
         });
         if files.is_empty() { Err(self.unknown_role(name)) } else { Ok(files) }
+    }
+
+    /// Whether a zeta root that the one at `root` overrides, or stands beside, has a role with this id.
+    pub fn is_below(&self, id: &str, root: usize, roots: &[Root]) -> bool {
+        let layer = |index: usize| roots.get(index).map(|root| root.layer);
+        let is_lower = |file: &&Judged| {
+            file.dialect == Dialect::Zeta && file.place.0 != root && layer(file.place.0) <= layer(root)
+        };
+        self.files.iter().filter(is_lower).any(|file| file.name == id && file.status != Status::NotARole)
     }
 
     fn unknown_role(&self, name: &str) -> Diagnostic {

@@ -34,6 +34,8 @@ pub struct Host {
     pub delegation_tools: BTreeSet<String>,
     /// Which tools give each ability.
     pub abilities: BTreeMap<Ability, BTreeSet<String>>,
+    /// It keeps each preset in a folder, rather than declaring it in a patch.
+    pub directory_presets: bool,
     pub persona_key: String,
     /// Persona keys that other releases of this host read.
     pub other_persona_keys: Vec<String>,
@@ -69,6 +71,7 @@ impl Default for Host {
             optional_host_tools: BTreeSet::new(),
             delegation_tools: BTreeSet::new(),
             abilities: BTreeMap::new(),
+            directory_presets: false,
             persona_key: "prefix".to_owned(),
             other_persona_keys: Vec::new(),
             variables: Vec::new(),

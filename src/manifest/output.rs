@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use schemars::JsonSchema;
-use serde::Serialize;
 
 use super::{Manifest, VERSION};
 use crate::compile::Compilation;
@@ -25,7 +24,7 @@ pub struct CompileOutput<'a> {
 }
 
 /// What `rolec check --format json` prints.
-#[derive(Serialize, JsonSchema)]
+#[derive(JsonSchema)]
 pub struct CheckOutput<'a> {
     pub version: u32,
     /// The dialects that files were read in.
@@ -33,20 +32,47 @@ pub struct CheckOutput<'a> {
     pub diagnostics: &'a [&'a Diagnostic],
 }
 
-/// One manifest to a line, rendered on all cores a batch at a time so that memory stays flat.
 pub fn write_compiled(out: &mut impl Write, compilation: &Compilation, setup: &Setup) -> io::Result<()> {
-    const PER_TASK: usize = 4;
-    const PER_BATCH: usize = 512;
     write!(out, "{{\"version\":{VERSION},\"manifests\":[")?;
+    let targets = compilation.targets(setup, |file| file.is_reported);
+    write_lines(out, &targets, 4, |text, target| serde_json::to_writer(text, &target.manifest(setup)))?;
+    write!(out, "],\"diagnostics\":")?;
+    serde_json::to_writer(&mut *out, &compilation.loose_diagnostics().collect::<Vec<_>>())?;
+    write!(out, ",\n\"context\":")?;
+    serde_json::to_writer(&mut *out, &Context::of(compilation, setup))?;
+    writeln!(out, "}}")
+}
+
+impl CheckOutput<'_> {
+    /// One diagnostic to a line, rendered on all cores.
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        write!(
+            out,
+            "{{\"version\":{},\"dialects\":{},\"diagnostics\":[",
+            self.version,
+            serde_json::to_string(&self.dialects)?
+        )?;
+        write_lines(out, self.diagnostics, 16, |text, diagnostic| serde_json::to_writer(text, diagnostic))?;
+        writeln!(out, "]}}")
+    }
+}
+
+/// The items of a JSON array, one to a line. They are rendered a batch at a time, so that memory stays flat.
+fn write_lines<T: Sync>(
+    out: &mut impl Write,
+    items: &[T],
+    per_task: usize,
+    render: impl Fn(&mut Vec<u8>, &T) -> serde_json::Result<()> + Sync,
+) -> io::Result<()> {
+    const TASKS_PER_BATCH: usize = 128;
     let mut skipped = ",".len();
-    for batch in compilation.targets(setup, |file| file.is_reported).chunks(PER_BATCH) {
-        let tasks: Vec<_> = batch.chunks(PER_TASK).collect();
-        let rendered = parallel::map(&tasks, |targets| {
-            let mut text =
-                Vec::with_capacity(targets.iter().map(|target| 2 * target.file.source.text.len() + 12_000).sum());
-            for manifest in targets.iter().filter_map(|target| target.manifest(setup)) {
+    for batch in items.chunks(per_task * TASKS_PER_BATCH) {
+        let tasks: Vec<_> = batch.chunks(per_task).collect();
+        let rendered = parallel::map(&tasks, |items| {
+            let mut text = Vec::new();
+            for item in *items {
                 text.extend(b",\n");
-                serde_json::to_writer(&mut text, &manifest)?;
+                render(&mut text, item)?;
             }
             io::Result::Ok(text)
         });
@@ -54,9 +80,5 @@ pub fn write_compiled(out: &mut impl Write, compilation: &Compilation, setup: &S
             out.write_all(text?.get(std::mem::take(&mut skipped)..).unwrap_or_default())?;
         }
     }
-    write!(out, "\n],\"diagnostics\":")?;
-    serde_json::to_writer(&mut *out, &compilation.loose_diagnostics().collect::<Vec<_>>())?;
-    write!(out, ",\n\"context\":")?;
-    serde_json::to_writer(&mut *out, &Context::of(compilation, setup))?;
-    writeln!(out, "}}")
+    out.write_all(if items.is_empty() { b"" } else { b"\n" })
 }

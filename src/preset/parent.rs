@@ -26,6 +26,10 @@ pub struct Preset {
 }
 
 impl Preset {
+    pub fn empty(id: &str) -> Self {
+        Self { id: id.to_owned(), plugins: Vec::new(), origin: None }
+    }
+
     pub(super) fn written(id: &str, rows: Node, source: &Arc<Source>) -> Self {
         let plugins = rows.items().iter().map(Node::to_json).collect();
         Self { id: id.to_owned(), plugins, origin: Some((source.clone(), rows)) }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::document::Document;
 use super::node::Entry;
+use crate::diagnostic::{Diagnostic, codes};
 use crate::source::{Encoding, Source, Span};
 use crate::text::quoted;
 
@@ -144,13 +145,12 @@ impl Splice {
 }
 
 /// Sets or removes keys, one after another.
-pub fn set_keys(source: &Source, changes: &[(&str, Option<String>)]) -> Result<Source, String> {
+pub fn set_keys(source: &Source, changes: &[(&str, Option<String>)]) -> Result<Source, Diagnostic> {
     changes.iter().try_fold(source.clone(), |source, (key, value)| {
         let (document, faults) = Document::parse(&source);
-        if let Some(fault) = faults.first() {
-            return Err(fault.message.clone());
-        }
-        Splice::set_key(&source, &document, key, value.as_deref()).apply(&source)
+        faults.into_iter().next().map_or(Ok(()), Err)?;
+        let edited = Splice::set_key(&source, &document, key, value.as_deref()).apply(&source);
+        edited.map_err(|reason| codes::REFUSED_EDIT.says(format!("cannot edit this file safely: {reason}")))
     })
 }
 

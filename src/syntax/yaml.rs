@@ -144,7 +144,7 @@ impl Builder<'_> {
         if self.open.len() >= NESTING {
             return Err(too_deep(span));
         }
-        let is_flow = matches!(style, StructureStyle::Flow { .. });
+        let is_flow = matches!(style, StructureStyle::Flow);
         let (start, children) = (span.start, Vec::new());
         self.open.push(Collection { is_map, is_flow, start, anchor, children, cost: NODE_COST, height: 0 });
         Ok(())

@@ -26,11 +26,23 @@ pub fn check(role: &Role, surfaces: &[Arc<Surface>], setup: &Setup, diagnostics:
     if let Some(reason) = command_name(&role.id.value, host).err().filter(|_| host.commands) {
         diagnostics.push(codes::COMMAND_SKIPPED.at(role.id.span.clone(), reason));
     }
+    if setup.emits_presets {
+        diagnostics.extend(not_in_preset(role, surfaces, host));
+    }
     for (index, (parent, surface)) in setup.parents.iter().zip(surfaces).enumerate() {
         let subject = Subject { role, surface, parent, host };
         let rules = [mask_bypassed, not_read_only, one_platform_shell, shell_without_jobs, wider_by_delegation];
         diagnostics.extend(rules.iter().filter_map(|rule| rule(&subject)).map(|found| found.under(index)));
     }
+}
+
+fn not_in_preset(role: &Role, surfaces: &[Arc<Surface>], host: &Host) -> Option<Diagnostic> {
+    let has_route = role.route.is_some() || role.inline.is_some() || host.default_route().is_some();
+    let has_role_tool = surfaces.iter().any(|surface| surface.own.tools.contains(&host.tool_name));
+    let parts = [(has_route, "route"), (role.effort.is_some(), "effort"), (has_role_tool, host.tool_name.as_str())];
+    let lost: Vec<_> = parts.into_iter().filter(|(is_there, _)| *is_there).map(|(_, name)| name).collect();
+    let message = || format!("a preset cannot carry this role's {}", quoted_list(&lost));
+    (!lost.is_empty()).then(|| codes::NOT_IN_PRESET.at(role.id.span.clone(), message()))
 }
 
 pub fn id_mismatch(id: &Located<String>, file_name: &str) -> Diagnostic {

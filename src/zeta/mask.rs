@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::rows;
 use crate::host::Host;
 use crate::preset::Parent;
+use crate::setup::Setup;
 use crate::surface::{Mask, Reach, Reason, Surface};
 
 pub const DELEGATION_NAMES: [&str; 4] = ["subagent", "subagent_fork", "workflow", "ralph"];
@@ -40,9 +41,12 @@ impl Access {
     }
 }
 
-pub fn surface(access: &Access, parent: &Parent, host: &Host) -> Surface {
-    let reasons = rows::filter(parent, |row| rows::reason(row, access));
-    let mask = access.mask(parent, host);
+pub fn surface(access: &Access, parent: &Parent, setup: &Setup) -> Surface {
+    let (host, mask) = (&setup.host, access.mask(parent, &setup.host));
+    let reasons = rows::filter(parent, |row| match rows::reason(row, access) {
+        Reason::RunCode if setup.emits_presets && mask.is_some() => Reason::BypassesMask,
+        reason => reason,
+    });
     let mounted = || mounted_tools(parent, &reasons, host).chain([&host.tool_name]);
     let tools: BTreeSet<_> =
         mounted().filter(|tool| mask.as_ref().is_none_or(|mask| mask.admits(tool))).cloned().collect();

@@ -2,6 +2,7 @@
 
 pub mod call;
 pub mod commands;
+pub mod edits;
 mod effort;
 mod fields;
 mod lint;
@@ -57,7 +58,7 @@ fn surfaces(job: &Job<'_>, files: &[Loaded<Content>]) -> HashMap<Access, Vec<Arc
         serving.filter_map(|file| Some(&file.content.role.as_ref()?.access)).collect();
     let distinct: Vec<_> = distinct.into_iter().collect();
     let lowered = parallel::map(&distinct, |&access| {
-        let surfaces = setup.parents.iter().map(|parent| Arc::new(mask::surface(access, parent, &setup.host)));
+        let surfaces = setup.parents.iter().map(|parent| Arc::new(mask::surface(access, parent, setup)));
         (access.clone(), surfaces.collect::<Vec<_>>())
     });
     for index in 0..setup.parents.len() {

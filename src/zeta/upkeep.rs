@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::role::{self, Kind};
+use super::role;
+pub use super::role::Kind;
 use crate::compile::load::Reading;
 use crate::compile::root::{RoleFile, Root};
 use crate::dialect::Dialect;
@@ -13,6 +14,8 @@ use crate::source::Source;
 use crate::syntax::declaration::role_id;
 use crate::syntax::{Document, quote};
 use crate::text::{quoted, sha256};
+
+pub const LEDGER_VERSION: u32 = 1;
 
 /// What a package wrote into a folder. The plugin's ledger has the same shape.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,7 +26,7 @@ pub struct Ledger {
 
 impl Default for Ledger {
     fn default() -> Self {
-        Self { version: 1, roles: BTreeMap::new() }
+        Self { version: LEDGER_VERSION, roles: BTreeMap::new() }
     }
 }
 
@@ -76,7 +79,11 @@ pub struct Folder {
     pub plugin_ledger: Ledger,
 }
 
-pub fn with_id<'a>(files: &'a Files, id: &'a str) -> impl Iterator<Item = (&'a String, &'a File)> {
+fn stub(id: &str) -> Vec<u8> {
+    format!("---\nid: {}\ndisabled: true\n---\n", quote::scalar(id)).into_bytes()
+}
+
+fn with_id<'a>(files: &'a Files, id: &'a str) -> impl Iterator<Item = (&'a String, &'a File)> {
     files.iter().filter(move |(_, file)| file.id.as_deref() == Some(id))
 }
 
@@ -117,7 +124,7 @@ impl Folder {
     }
 
     /// Whether a file is as some package wrote it, so that nothing is lost with it.
-    pub fn is_pristine(&self, name: &str, file: &File, package: &Files) -> bool {
+    fn is_pristine(&self, name: &str, file: &File, package: &Files) -> bool {
         let hash = sha256(&file.bytes);
         let is_recorded =
             |ledger: &Ledger| ledger.roles.get(name).is_some_and(|record| record.mine && record.hash == hash);
@@ -126,14 +133,27 @@ impl Folder {
             || is_recorded(&self.plugin_ledger)
     }
 
-    pub fn badge(&self, id: &str, package: &Files) -> Badge {
-        if with_id(package, id).next().is_none() {
-            Badge::Yours
-        } else if with_id(&self.files, id).all(|(name, file)| self.is_pristine(name, file, package)) {
-            Badge::Shipped
-        } else {
-            Badge::Edited
+    /// The badge of each id in the folder or the package.
+    pub fn badges(&self, package: &Files) -> BTreeMap<String, Badge> {
+        let mut badges: BTreeMap<_, _> =
+            package.values().filter_map(|file| Some((file.id.clone()?, Badge::Shipped))).collect();
+        for (name, file) in &self.files {
+            let Some(badge) = file.id.clone().map(|id| badges.entry(id).or_insert(Badge::Yours)) else { continue };
+            if *badge == Badge::Shipped && !self.is_pristine(name, file, package) {
+                *badge = Badge::Edited;
+            }
         }
+        badges
+    }
+
+    /// The files that hold something of the user's own, and that `after` no longer has.
+    pub fn edits_lost_in(&self, after: &Self, package: &Files) -> Vec<&String> {
+        let is_plain_stub = |file: &File| file.id.as_deref().is_some_and(|id| file.bytes == stub(id));
+        let changed = self.files.iter().filter(|(name, file)| after.files.get(*name) != Some(file));
+        changed
+            .filter(|(name, file)| !self.is_pristine(name, file, package) && !is_plain_stub(file))
+            .map(|(name, _)| name)
+            .collect()
     }
 
     /// Makes `name` the only file with this id.
@@ -181,8 +201,7 @@ impl Folder {
         }
         if is_lower(id) {
             let name = format!("{id}.md");
-            let stub = format!("---\nid: {}\ndisabled: true\n---\n", quote::scalar(id));
-            self.replace(id, &name, File::new(&name, stub.into_bytes()))
+            self.replace(id, &name, File::new(&name, stub(id)))
         } else if held.is_empty() {
             Err(format!("there is no role {}", quoted(id)))
         } else {

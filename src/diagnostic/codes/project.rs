@@ -97,6 +97,6 @@ codes! {
         cause: "An edit is not allowed on this file, or would change more than was asked.",
         host: "",
         cure: "edit the file by hand, if it is yours",
-        example: Words("`rolec roles set pebble description TEXT` on a managed suite's card."),
+        example: Words("`rolec roles set pebble efort high`."),
     }
 }

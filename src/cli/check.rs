@@ -1,0 +1,145 @@
+//! `rolec check`.
+
+use std::io::Write;
+
+use super::{Outcome, Verdict, watch};
+use crate::compile::Compilation;
+use crate::compile::judged::Status;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::failure::Failure;
+use crate::fix::{Fixed, fix_all};
+use crate::manifest::VERSION;
+use crate::manifest::output::CheckOutput;
+use crate::render::{BOLD, github, report, sarif, styled};
+use crate::routing::Call;
+use crate::text::{counted, printable};
+use crate::workspace::{Inputs, Workspace, files};
+use crate::{parallel, terminal};
+
+/// Report every diagnostic, and write no output files
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  rolec check                          Every role folder of this project
+  rolec check --fix roles/triage.md    One file, judged among its siblings
+  rolec check --diff --unsafe-fixes    What all fixes would change
+  rolec check --strict --format github")]
+#[command(group = clap::ArgGroup::new("fixing").args(["fix", "diff"]).multiple(true))]
+pub struct Args {
+    /// Apply the fixes that keep what the author meant
+    #[arg(long)]
+    fix: bool,
+    /// Print the fixes as a patch, and change nothing
+    #[arg(long, conflicts_with = "format")]
+    diff: bool,
+    /// Also take the fixes that grant a tool or change a persona
+    #[arg(long, requires = "fixing")]
+    unsafe_fixes: bool,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Check again whenever an input changes
+    #[arg(long, conflicts_with = "fixing")]
+    watch: bool,
+    /// List every note and warning, however often it repeats
+    #[arg(long, short)]
+    verbose: bool,
+    /// The form of the report
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Github,
+    Sarif,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    if args.watch {
+        return watch::run(&args.inputs, |workspace| check(args, workspace));
+    }
+    check(args, &Workspace::open(&args.inputs)?)
+}
+
+fn check(args: &Args, workspace: &Workspace) -> Outcome {
+    if !args.fix && !args.diff {
+        return print(args, workspace, workspace.compile(&Call::default(), false));
+    }
+    let compile = |roots: &[_]| workspace.compile_roots(roots, &Call::default(), true);
+    let (fixed, compilation) = fix_all(&mut workspace.roots.clone(), args.unsafe_fixes, compile);
+    if args.diff {
+        terminal::tell(&format!(
+            "Would fix {}. That leaves {}.\n",
+            counted(fixed.len(), "file"),
+            report::tally(compilation.diagnostics())
+        ));
+        let patch: String = fixed.iter().map(|file| patch(file, workspace)).collect();
+        let verdict = Verdict::findings_if(!fixed.is_empty() || fails(args, &compilation));
+        return verdict.after(terminal::print_exactly(|out| out.write_all(patch.as_bytes())));
+    }
+    let written =
+        parallel::map(&fixed, |file| files::replace(&file.path, Some(&file.before.encode()), &file.after.encode()));
+    let log = fixed.iter().zip(&written).filter(|(_, written)| written.is_ok()).flat_map(|(file, _)| {
+        file.fixes.iter().map(|(code, title)| format!("fixed {} [{code}]: {title}\n", printable(&file.after.path)))
+    });
+    terminal::tell(&log.collect::<String>());
+    written.into_iter().collect::<Result<(), Failure>>()?;
+    print(args, workspace, compilation)
+}
+
+fn fails(args: &Args, compilation: &Compilation) -> bool {
+    let least = if args.strict { Severity::Warning } else { Severity::Error };
+    compilation.diagnostics().any(|diagnostic| diagnostic.severity >= least)
+}
+
+fn print(args: &Args, workspace: &Workspace, compilation: Compilation) -> Outcome {
+    let diagnostics: Vec<_> = compilation.diagnostics().collect();
+    let path_of = |shown: &str| workspace.path_from_here(shown);
+    let summary = || summary(workspace, &compilation, &diagnostics);
+    let printing = match args.format {
+        Format::Text => terminal::print(&(report::diagnostics(compilation.diagnostics(), !args.verbose) + &summary())),
+        Format::Github => terminal::print(&(github::annotations(&diagnostics, &path_of) + &summary())),
+        Format::Sarif => terminal::print_json(&sarif::log(&diagnostics, &workspace.dialects(), &path_of)),
+        Format::Json => terminal::print_exactly(|out| {
+            CheckOutput { version: VERSION, dialects: workspace.dialects(), diagnostics: &diagnostics }.write(out)
+        }),
+    };
+    let verdict = Verdict::findings_if(fails(args, &compilation));
+    if !args.watch {
+        // The process is about to end, and freeing each diagnostic would only delay that.
+        std::mem::forget(compilation);
+    }
+    verdict.after(printing)
+}
+
+fn summary(workspace: &Workspace, compilation: &Compilation, diagnostics: &[&Diagnostic]) -> String {
+    let files =
+        compilation.reported().filter(|file| file.status != Status::NotARole || !file.diagnostics.is_empty()).count();
+    let fixable = diagnostics.iter().filter(|diagnostic| diagnostic.fix.as_ref().is_some_and(|fix| fix.safe)).count();
+    let hint = if fixable > 0 { format!(" `--fix` mends {fixable}.") } else { String::new() };
+    let (dialects, tally) = (report::dialect_names(&workspace.dialects()), report::tally(diagnostics.iter().copied()));
+    styled(BOLD, format!("Checked {} as {dialects}: {tally}.{hint}", counted(files, "file"))) + "\n"
+}
+
+fn patch(file: &Fixed, workspace: &Workspace) -> String {
+    let path = printable(&workspace.path_from_here(&file.after.path)).into_owned();
+    // A byte-order mark is a part of the first line, as `patch` reads it. UTF-16 has no lines to show.
+    let (Ok(before), Ok(after)) = (String::from_utf8(file.before.encode()), String::from_utf8(file.after.encode()))
+    else {
+        return format!("Binary files a/{path} and b/{path} differ\n");
+    };
+    let patch = similar::TextDiff::from_lines(&before, &after)
+        .unified_diff()
+        .header(&format!("a/{path}"), &format!("b/{path}"))
+        .to_string();
+    if terminal::shows_results() {
+        patch.lines().map(|line| printable(line).into_owned() + "\n").collect()
+    } else {
+        patch
+    }
+}

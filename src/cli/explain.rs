@@ -1,0 +1,34 @@
+//! `rolec explain`.
+
+use super::{Outcome, Verdict};
+use crate::diagnostic::codes;
+use crate::failure::Failure;
+use crate::render::explanation;
+use crate::terminal;
+use crate::text::quoted;
+
+/// Give a diagnostic's cause, an example and the cure
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  rolec explain ignored-restriction")]
+pub struct Args {
+    /// Left out, the codes are listed
+    code: Option<String>,
+    /// Explain every code, as one Markdown page
+    #[arg(long, conflicts_with = "code")]
+    all: bool,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let text = match &args.code {
+        Some(name) => explanation::explain(codes::find(name).ok_or_else(|| unknown(name))?),
+        None if args.all => explanation::reference_page(),
+        None => explanation::list(),
+    };
+    Verdict::Fine.after(terminal::print(&text))
+}
+
+fn unknown(name: &str) -> Failure {
+    let help = codes::nearest(name)
+        .map_or_else(|| "`rolec explain` lists the codes".to_owned(), |code| format!("did you mean `{code}`?"));
+    Failure::with_help(format!("there is no diagnostic {}", quoted(name)), help)
+}

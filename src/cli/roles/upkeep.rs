@@ -1,0 +1,88 @@
+//! `rolec roles seed`, `remove` and `restore`.
+
+use std::path::Path;
+
+use super::{Location, Pack, zeta_folder};
+use crate::cli::{Outcome, Verdict};
+use crate::failure::Failure;
+use crate::routing::Call;
+use crate::syntax::declaration::role_id;
+use crate::terminal;
+use crate::text::{printable, quoted, quoted_list};
+use crate::workspace::paths::Place;
+use crate::workspace::{Configured, Workspace, files, role_folder};
+use crate::zeta::upkeep::{Files, Folder};
+
+pub fn seed(pack: &Pack, at: &Location) -> Outcome {
+    let package = role_folder::read_package(pack.from.as_deref())?;
+    let here = Place::new(at.dir.as_deref().unwrap_or(Path::new(".")))?;
+    let configured = Configured::load(&at.settings, std::slice::from_ref(&here))?;
+    if configured.config.seed_roles_dir == Some(false) {
+        terminal::tell("`seed-roles-dir` is false, so nothing was written.\n");
+        return Ok(Verdict::Fine);
+    }
+    let named = match &at.dir {
+        Some(_) => Some(here),
+        None if at.home => configured.roles_dir(),
+        None => configured.config.roots.last().map(|root| configured.place(root.path())),
+    };
+    // A folder of the wrong dialect that this run made is not left behind.
+    let made = named.filter(|place| !place.absolute.exists());
+    made.iter()
+        .try_for_each(|place| std::fs::create_dir_all(&place.absolute).map_err(Failure::to("create", &place.given)))?;
+    let outcome = at.open().and_then(|workspace| {
+        change(&workspace, &package, true, |folder| {
+            folder.seed(&package);
+            Ok(())
+        })
+    });
+    made.iter().filter(|_| outcome.is_err()).for_each(|place| _ = std::fs::remove_dir(&place.absolute));
+    outcome
+}
+
+pub fn remove(role: &str, force: bool, pack: &Pack, at: &Location) -> Outcome {
+    let (workspace, id) = (at.open()?, id_of(role)?);
+    let (root, _) = zeta_folder(&workspace)?;
+    let compilation = workspace.compile(&Call::default(), false);
+    let is_lower = |id: &str| compilation.is_below(id, root, &workspace.roots);
+    change(&workspace, &role_folder::read_package(pack.from.as_deref())?, force, |folder| folder.delete(&id, is_lower))
+}
+
+pub fn restore(role: Option<&str>, force: bool, pack: &Pack, at: &Location) -> Outcome {
+    let (package, id) = (role_folder::read_package(pack.from.as_deref())?, role.map(id_of).transpose()?);
+    change(&at.open()?, &package, force, |folder| match &id {
+        Some(id) => folder.restore(id, &package),
+        None => folder.restore_all(&package),
+    })
+}
+
+fn id_of(role: &str) -> Result<String, Failure> {
+    role_id(role).ok_or_else(|| Failure::new(format!("{} is not a valid id", quoted(role))))
+}
+
+fn change(
+    workspace: &Workspace,
+    package: &Files,
+    force: bool,
+    step: impl FnOnce(&mut Folder) -> Result<(), String>,
+) -> Outcome {
+    let (_, place) = zeta_folder(workspace)?;
+    let _lock = files::lock(&place.absolute)?;
+    let before = role_folder::read(&place.absolute)?;
+    let mut after = before.clone();
+    step(&mut after).map_err(Failure::new)?;
+    let lost = before.edits_lost_in(&after, package);
+    if !force && !lost.is_empty() {
+        let loss = format!("this discards what you wrote in {}", quoted_list(lost));
+        match terminal::confirm(&format!("warning: {loss}. Go on?")) {
+            Some(true) => {}
+            Some(false) => return Err(Failure::new("nothing was changed")),
+            None => return Err(Failure::with_help(loss, "there is no terminal to ask on, so pass `--force`")),
+        }
+    }
+    let folder = if place.given.as_os_str().is_empty() { Path::new(".") } else { &place.given };
+    let changes = role_folder::store(folder, &before, &after)?;
+    let lines: String =
+        changes.iter().map(|(verb, path)| format!("{verb} {}\n", printable(&path.to_string_lossy()))).collect();
+    Verdict::Fine.after(terminal::print(if lines.is_empty() { "No role file needed a change.\n" } else { &lines }))
+}

@@ -1,0 +1,79 @@
+//! `--watch`. It watches folders and not files, so an editor that saves by rename is still seen.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use notify_debouncer_full::notify::RecursiveMode;
+use notify_debouncer_full::{DebounceEventResult, new_debouncer};
+
+use super::Outcome;
+use crate::failure::Failure;
+use crate::terminal;
+use crate::workspace::{Inputs, Workspace};
+
+const SETTLING_TIME: Duration = Duration::from_millis(100);
+
+pub fn run(inputs: &Inputs, check: impl Fn(&Workspace) -> Outcome) -> Outcome {
+    if inputs.settings.preset.as_deref() == Some(Path::new("-")) {
+        return Err(Failure::with_help("`--watch` cannot read stdin a second time", "give `--preset` a file"));
+    }
+    let (sender, changes) = std::sync::mpsc::channel();
+    let mut watcher = new_debouncer(SETTLING_TIME, None, sender).map_err(Failure::to("watch", Path::new(".")))?;
+    let mut watched = Watched::of(&Workspace::open_even_if_empty(inputs)?);
+    loop {
+        // A root that was replaced whole needs a new watch. It is set before reading, so no save is missed.
+        watched = Workspace::open_even_if_empty(inputs).map_or(watched, |workspace| Watched::of(&workspace));
+        let folders =
+            watched.files.iter().chain(&watched.roots).filter_map(|path| path.parent()).collect::<BTreeSet<_>>();
+        let wanted = folders
+            .into_iter()
+            .chain(watched.projects.iter().map(PathBuf::as_path))
+            .map(|folder| (folder, RecursiveMode::NonRecursive));
+        for (folder, mode) in wanted.chain(watched.roots.iter().map(|root| (root.as_path(), RecursiveMode::Recursive)))
+        {
+            if folder.is_dir() {
+                watcher.watch(folder, mode).map_err(Failure::to("watch", folder))?;
+            }
+        }
+        if let Err(failure) = Workspace::open(inputs).and_then(|workspace| check(&workspace)) {
+            super::report(&failure);
+        }
+        terminal::tell("Watching for changes. Ctrl-C stops.\n");
+        changes.iter().find(|events| watched.is_touched_by(events));
+        changes.try_iter().for_each(drop);
+    }
+}
+
+struct Watched {
+    roots: Vec<PathBuf>,
+    projects: Vec<PathBuf>,
+    files: Vec<PathBuf>,
+}
+
+impl Watched {
+    fn of(workspace: &Workspace) -> Self {
+        let configured = &workspace.configured;
+        let config = configured.file.clone().unwrap_or_else(|| configured.folder.join(crate::config::FILE_NAME));
+        let rows = configured.preset.as_ref().map(|preset| preset.join(crate::preset::ROWS_FILE));
+        let files = [Some(config), configured.preset.clone(), rows, configured.host.clone()];
+        Self {
+            roots: workspace.folders.iter().map(|place| place.absolute.clone()).collect(),
+            projects: workspace.projects.iter().map(|place| place.absolute.clone()).collect(),
+            files: files.into_iter().flatten().map(|place| place.absolute).collect(),
+        }
+    }
+
+    /// Reading is an event too, and so is a log of this very command.
+    fn is_touched_by(&self, events: &DebounceEventResult) -> bool {
+        let matters = |path: &PathBuf| {
+            let may_be_role =
+                path.extension().is_none() || path.is_dir() || path.to_string_lossy().to_lowercase().contains(".md");
+            self.files.contains(path)
+                || path.is_dir()
+                || may_be_role && self.roots.iter().any(|root| path.starts_with(root))
+        };
+        let Ok(events) = events else { return true };
+        events.iter().any(|event| event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(matters))
+    }
+}

@@ -1,0 +1,92 @@
+//! The record of what rolec wrote into an output folder.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::files;
+use super::paths::is_within;
+use crate::diff::Context;
+use crate::failure::{Failure, quoted_path};
+use crate::limits::OUTPUT_BYTES;
+use crate::text::quoted;
+
+pub const FILE_NAME: &str = ".rolec-ledger.json";
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ledger {
+    version: u32,
+    /// By path below the folder, with `/`.
+    pub files: BTreeMap<String, Record>,
+    pub context: Context,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Record {
+    /// The SHA-256 of the file. While a run replaces it there are two, so a killed run leaves no stranger.
+    pub hashes: Vec<String>,
+    #[serde(flatten)]
+    pub owner: Owner,
+}
+
+/// What a file was made from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Owner {
+    pub kind: Kind,
+    /// Null for a manifest that was compiled without a preset, and for a bundle.
+    pub parent: Option<String>,
+    /// The role's file, as a manifest gives it. Empty for a bundle.
+    pub source: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// One JSON manifest for each role and parent
+    Manifests,
+    /// Presets that dsh mounts without a role plugin
+    Presets,
+}
+
+impl Ledger {
+    pub fn new(files: BTreeMap<String, Record>, context: Context) -> Self {
+        Self { version: VERSION, files, context }
+    }
+
+    pub fn read(folder: &Path) -> Result<Option<Self>, Failure> {
+        let path = folder.join(FILE_NAME);
+        let ledger: Option<Self> = read_versioned(&path, VERSION)?;
+        match ledger.iter().flat_map(|ledger| ledger.files.keys()).find(|name| !is_within(name, ".")) {
+            Some(name) => Err(Failure::to("read", &path)(format!("{} is outside its folder", quoted(name)))),
+            None => Ok(ledger),
+        }
+    }
+
+    pub fn write(&self, folder: &Path) -> Result<(), Failure> {
+        files::write(&folder.join(FILE_NAME), &crate::text::pretty_json(self))
+    }
+}
+
+/// Reads a ledger of any kind. One from a later release is refused, since a rewrite would lose a part of it.
+pub fn read_versioned<T: DeserializeOwned>(path: &Path, supported: u32) -> Result<Option<T>, Failure> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let Some(bytes) = files::read_if_present(path, OUTPUT_BYTES)? else { return Ok(None) };
+    let text = crate::source::Source::decode("", &bytes).text;
+    let damaged = |error| {
+        let help = "restore it, or delete it; rolec then leaves alone each file that differs from what it would write";
+        Failure::with_help(format!("the ledger {} is damaged: {error}", quoted_path(path)), help)
+    };
+    match serde_json::from_str::<Versioned>(&text).map_err(damaged)?.version {
+        version if version == supported => serde_json::from_str(&text).map(Some).map_err(damaged),
+        version => Err(Failure::with_help(
+            format!("the ledger {} has version {version}, and rolec reads {supported}", quoted_path(path)),
+            "upgrade rolec",
+        )),
+    }
+}

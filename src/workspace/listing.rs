@@ -1,0 +1,72 @@
+//! The files of one root, as its dialect's host would find them.
+
+use std::path::Path;
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::paths::slashed;
+use crate::compile::root::{Content, RoleFile};
+use crate::dialect::Dialect;
+use crate::failure::Failure;
+
+/// A zeta host reads only the first, but a file with one of the others was meant to be read.
+const ZETA_EXTENSIONS: [&str; 3] = [".md", ".md.txt", ".markdown"];
+
+/// Sorted by name. Links to folders are not followed, so no loop can form.
+pub fn list(folder: &Path, dialect: Dialect) -> Result<Vec<RoleFile>, Failure> {
+    let name_of = |path: &Path| slashed(path.strip_prefix(folder).unwrap_or(path));
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(|entry| is_entered(entry, dialect)) {
+        match entry {
+            Ok(entry) if is_listed(&entry, dialect) => {
+                let (name, is_symlink) = (name_of(entry.path()), entry.path_is_symlink());
+                files.push(RoleFile { name, is_symlink, content: content(entry), is_reported: true });
+            }
+            Ok(_) => {}
+            Err(error) => {
+                let reason = error.io_error().map(ToString::to_string).unwrap_or_default();
+                let Some(path) = error.path().filter(|_| error.depth() > 0) else {
+                    return Err(Failure::to("read", folder)(reason));
+                };
+                let content = Content::Unreadable(format!("cannot read this folder: {reason}"));
+                files.push(RoleFile { content, ..RoleFile::new(name_of(path), Vec::new()) });
+            }
+        }
+    }
+    files.sort_unstable_by(|left, right| left.name.cmp(&right.name));
+    Ok(files)
+}
+
+fn is_entered(entry: &DirEntry, dialect: Dialect) -> bool {
+    let name = entry.file_name().as_encoded_bytes();
+    // A zeta host reads a dot file, but `.#name` is the link with which Emacs locks `name`.
+    let is_read_when_hidden = dialect == Dialect::Zeta && entry.file_type().is_file();
+    name != b"node_modules" && (!name.starts_with(b".") || is_read_when_hidden)
+}
+
+fn is_listed(entry: &DirEntry, dialect: Dialect) -> bool {
+    let name = entry.file_name().as_encoded_bytes();
+    let ends_in = |extension: &str| {
+        name.len()
+            .checked_sub(extension.len())
+            .and_then(|at| name.get(at..))
+            .is_some_and(|end| end.eq_ignore_ascii_case(extension.as_bytes()))
+    };
+    !entry.file_type().is_dir()
+        && match dialect {
+            Dialect::Zeta => ZETA_EXTENSIONS.into_iter().any(ends_in),
+            Dialect::AgentPlugins => name.ends_with(b".md") && !entry.path_is_symlink(),
+        }
+}
+
+fn content(entry: DirEntry) -> Content {
+    let is_regular = if entry.path_is_symlink() { entry.path().is_file() } else { entry.file_type().is_file() };
+    let mut below_root = entry.path().iter().rev().take(entry.depth());
+    match () {
+        () if !is_regular => Content::Unreadable("this is not a regular file".to_owned()),
+        () if below_root.any(|part| part.to_str().is_none()) => {
+            Content::Unreadable("this file's name is not UTF-8".to_owned())
+        }
+        () => Content::OnDisk(entry.into_path()),
+    }
+}

@@ -1,0 +1,235 @@
+//! `--out`: bringing a folder up to date, and touching nothing that rolec did not write.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::files::{self, TEMPORARY};
+use super::ledger::{Ledger, Owner, Record};
+use crate::diff::Context;
+use crate::failure::{Failure, quoted_path};
+use crate::limits::OUTPUT_BYTES;
+use crate::parallel;
+use crate::text::{quoted, quoted_list, sha256};
+
+/// A file to write. It is rendered when its turn comes, so that memory stays flat.
+pub struct Output<'a> {
+    /// Below the folder, with `/`.
+    pub name: String,
+    pub owner: Owner,
+    pub is_executable: bool,
+    pub render: Box<dyn Fn() -> Vec<u8> + Sync + 'a>,
+}
+
+impl<'a> Output<'a> {
+    pub fn new(name: String, owner: Owner, render: impl Fn() -> Vec<u8> + Sync + 'a) -> Self {
+        Self { name, owner, is_executable: false, render: Box::new(render) }
+    }
+}
+
+pub struct Plan<'a> {
+    pub folder: &'a Path,
+    pub outputs: Vec<Output<'a>>,
+    pub context: Context,
+    /// Whether this run would have written a file with this owner, if its role still compiled.
+    pub is_in_scope: &'a (dyn Fn(&Owner) -> bool + Sync),
+}
+
+/// What was done, or what would be.
+#[derive(Debug, Default)]
+pub struct Changes {
+    pub written: Vec<String>,
+    pub unchanged: usize,
+    pub pruned: Vec<String>,
+    /// Files that would be replaced, but are not as rolec wrote them.
+    pub foreign: Vec<String>,
+    /// Files that would be pruned, but were edited.
+    pub left: Vec<String>,
+    pub is_context_stale: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Current,
+    Outdated,
+    Foreign,
+}
+
+impl Plan<'_> {
+    pub fn check(&self) -> Result<Changes, Failure> {
+        Ok(self.survey(Ledger::read(self.folder)?.as_ref(), None)?.0)
+    }
+
+    /// Everything is staged before anything is replaced, so a full disk changes nothing.
+    pub fn write(&self) -> Result<Changes, Failure> {
+        let _lock = files::lock(self.folder)?;
+        self.clear_leftovers()?;
+        let old = Ledger::read(self.folder)?;
+        let stage = tempfile::Builder::new()
+            .prefix(TEMPORARY)
+            .tempdir_in(self.folder)
+            .map_err(Failure::to("write to", self.folder))?;
+        let (changes, hashes) = self.survey(old.as_ref(), Some(stage.path()))?;
+        if !changes.foreign.is_empty() {
+            let message = format!(
+                "{} holds files that are not as rolec wrote them: {}",
+                quoted_path(self.folder),
+                quoted_list(&changes.foreign)
+            );
+            return Err(Failure::with_help(
+                message,
+                "nothing was written; move or delete them, or choose another `--out`",
+            ));
+        }
+        let mut ledger =
+            Ledger::new(old.as_ref().map(|old| old.files.clone()).unwrap_or_default(), self.context.clone());
+        let mut has_two_hashes = false;
+        for (output, (hash, _)) in self.outputs.iter().zip(&hashes) {
+            let record = ledger
+                .files
+                .entry(output.name.clone())
+                .or_insert_with(|| Record { hashes: Vec::new(), owner: output.owner.clone() });
+            record.owner.clone_from(&output.owner);
+            record.hashes.retain(|known| known != hash);
+            record.hashes.push(hash.clone());
+            has_two_hashes |= record.hashes.len() > 1;
+        }
+        if old.as_ref() != Some(&ledger) {
+            ledger.write(self.folder)?;
+        }
+        self.install(stage.path(), &hashes)?;
+        changes.pruned.iter().try_for_each(|name| self.prune(name))?;
+        if has_two_hashes || !changes.pruned.is_empty() {
+            changes.pruned.iter().for_each(|name| _ = ledger.files.remove(name));
+            for (output, (hash, _)) in self.outputs.iter().zip(hashes) {
+                ledger.files.insert(output.name.clone(), Record { hashes: vec![hash], owner: output.owner.clone() });
+            }
+            ledger.write(self.folder)?;
+        }
+        Ok(changes)
+    }
+
+    /// What a killed run left. The lock shows that no run is using it.
+    fn clear_leftovers(&self) -> Result<(), Failure> {
+        let entries = fs::read_dir(self.folder).map_err(Failure::to("read", self.folder))?.flatten();
+        entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(TEMPORARY.as_bytes())).try_for_each(
+            |entry| {
+                let path = entry.path();
+                if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) }
+                    .map_err(Failure::to("remove", &path))
+            },
+        )
+    }
+
+    fn refuse_collisions(&self) -> Result<(), Failure> {
+        let mut folded: HashMap<String, &Output<'_>> = HashMap::with_capacity(self.outputs.len());
+        for output in &self.outputs {
+            if let Some(other) = folded.insert(output.name.to_lowercase(), output) {
+                let (first, second) = (quoted(&other.owner.source), quoted(&output.owner.source));
+                let message = format!(
+                    "{first} and {second} would both be written to {}, where case does not count",
+                    quoted(&output.name)
+                );
+                return Err(Failure::with_help(message, "rename one of the roles"));
+            }
+        }
+        Ok(())
+    }
+
+    fn survey(
+        &self,
+        ledger: Option<&Ledger>,
+        stage: Option<&Path>,
+    ) -> Result<(Changes, Vec<(String, State)>), Failure> {
+        self.refuse_collisions()?;
+        let empty = BTreeMap::new();
+        let records = ledger.map_or(&empty, |ledger| &ledger.files);
+        let numbered: Vec<_> = self.outputs.iter().enumerate().collect();
+        let hashes = parallel::map(&numbered, |&(index, output)| {
+            let bytes = (output.render)();
+            let state = self.state(&output.name, Some(&bytes), records.get(&output.name))?;
+            if let Some(stage) = stage.filter(|_| state == State::Outdated) {
+                write_new(&staged(stage, index), &bytes, output.is_executable)
+                    .map_err(Failure::to("write", &self.folder.join(&output.name)))?;
+            }
+            Ok((sha256(&bytes), state))
+        });
+        let hashes = hashes.into_iter().collect::<Result<Vec<_>, Failure>>()?;
+        let mut changes = Changes {
+            is_context_stale: ledger.is_some_and(|ledger| ledger.context != self.context),
+            ..Changes::default()
+        };
+        for (output, (_, state)) in self.outputs.iter().zip(&hashes) {
+            match state {
+                State::Current => changes.unchanged += 1,
+                State::Outdated => changes.written.push(output.name.clone()),
+                State::Foreign => changes.foreign.push(output.name.clone()),
+            }
+        }
+        let wanted: std::collections::HashSet<_> = self.outputs.iter().map(|output| &output.name).collect();
+        for (name, record) in
+            records.iter().filter(|(name, record)| !wanted.contains(name) && (self.is_in_scope)(&record.owner))
+        {
+            if self.state(name, None, Some(record))? == State::Foreign {
+                &mut changes.left
+            } else {
+                &mut changes.pruned
+            }
+            .push(name.clone());
+        }
+        Ok((changes, hashes))
+    }
+
+    fn state(&self, name: &str, wanted: Option<&[u8]>, record: Option<&Record>) -> Result<State, Failure> {
+        let path = self.folder.join(name);
+        // Through a link, a write or a removal would land outside the folder.
+        let mut between = path.ancestors().skip(1).take(name.matches('/').count());
+        let is_behind_link = between.any(Path::is_symlink);
+        let found = match path.symlink_metadata() {
+            _ if is_behind_link => return Ok(State::Foreign),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(State::Outdated),
+            Err(error) => return Err(Failure::to("write", &path)(error)),
+            Ok(found) if !found.is_file() || found.len() > OUTPUT_BYTES => return Ok(State::Foreign),
+            Ok(_) => fs::read(&path).map_err(Failure::to("read", &path))?,
+        };
+        Ok(match record {
+            _ if Some(&found[..]) == wanted => State::Current,
+            Some(record) if record.hashes.contains(&sha256(&found)) => State::Outdated,
+            _ => State::Foreign,
+        })
+    }
+
+    fn install(&self, stage: &Path, states: &[(String, State)]) -> Result<(), Failure> {
+        let outdated =
+            self.outputs.iter().zip(states).enumerate().filter(|(_, (_, (_, state)))| *state == State::Outdated);
+        for (index, (output, _)) in outdated {
+            let path = self.folder.join(&output.name);
+            let make_folder = path.parent().filter(|_| output.name.contains('/')).map_or(Ok(()), fs::create_dir_all);
+            make_folder.and_then(|()| fs::rename(staged(stage, index), &path)).map_err(Failure::to("write", &path))?;
+        }
+        Ok(())
+    }
+
+    fn prune(&self, name: &str) -> Result<(), Failure> {
+        let path = self.folder.join(name);
+        if path.exists() {
+            fs::remove_file(&path).map_err(Failure::to("remove", &path))?;
+        }
+        // This fails, as it should, on a folder that holds anything else.
+        let _ = path.ancestors().skip(1).take(name.matches('/').count()).try_for_each(fs::remove_dir);
+        Ok(())
+    }
+}
+
+fn staged(stage: &Path, index: usize) -> PathBuf {
+    stage.join(index.to_string())
+}
+
+fn write_new(path: &Path, bytes: &[u8], is_executable: bool) -> std::io::Result<()> {
+    let mut options = fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_executable { 0o777 } else { 0o666 });
+    #[cfg(not(unix))]
+    let _ = is_executable;
+    std::io::Write::write_all(&mut options.write(true).create_new(true).open(path)?, bytes)
+}

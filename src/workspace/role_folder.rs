@@ -1,0 +1,87 @@
+//! A zeta role folder on disk, for upkeep.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::files;
+use super::ledger::read_versioned;
+use super::listing::list;
+use crate::compile::root::{Content, shipped_files};
+use crate::dialect::Dialect;
+use crate::failure::{Failure, quoted_path};
+use crate::limits::ROLE_BYTES;
+use crate::parallel;
+use crate::text::pretty_json;
+use crate::zeta::upkeep::{File, Files, Folder, Kind, LEDGER_VERSION};
+
+const LEDGER: &str = ".rolec-seeded.json";
+const PLUGIN_LEDGER: &str = ".seeded.json";
+
+/// The files that a host looks at.
+pub fn read_files(folder: &Path) -> Result<Files, Failure> {
+    let mut listed = list(folder, Dialect::Zeta)?;
+    listed.retain(|file| !file.name.contains('/') && file.name.to_ascii_lowercase().ends_with(".md"));
+    let read = parallel::map(&listed, |file| match &file.content {
+        Content::OnDisk(path) => Ok((file.name.clone(), File::new(&file.name, files::read(path, ROLE_BYTES)?))),
+        _ => Err(Failure::new(format!(
+            "{} is not a regular file with a UTF-8 name",
+            quoted_path(&folder.join(&file.name))
+        ))),
+    });
+    read.into_iter().collect()
+}
+
+/// The shipped roles, or a team's own pack.
+pub fn read_package(from: Option<&Path>) -> Result<Files, Failure> {
+    let Some(folder) = from else {
+        return Ok(shipped_files().map(|(name, bytes)| (name.to_owned(), File::new(name, bytes.to_vec()))).collect());
+    };
+    let mut package = read_files(folder)?;
+    package.retain(|_, file| file.kind != Kind::NotARole);
+    let help = "`rolec check --dialect zeta` says what is wrong with it";
+    match package.iter().find(|(_, file)| !matches!(file.kind, Kind::Role | Kind::Stub)) {
+        Some((name, _)) => {
+            Err(Failure::with_help(format!("{} is not a sound role", quoted_path(&folder.join(name))), help))
+        }
+        None if package.is_empty() => Err(Failure::new(format!("found no roles in {}", quoted_path(folder)))),
+        None => Ok(package),
+    }
+}
+
+pub fn read(path: &Path) -> Result<Folder, Failure> {
+    let ledger = |name| read_versioned(&path.join(name), LEDGER_VERSION).map(Option::unwrap_or_default);
+    Ok(Folder { files: read_files(path)?, ledger: ledger(LEDGER)?, plugin_ledger: ledger(PLUGIN_LEDGER)? })
+}
+
+/// Writes before it removes, so that a killed run never leaves an id uncovered. Returns a line for each change.
+pub fn store(folder: &Path, before: &Folder, after: &Folder) -> Result<Vec<(&'static str, PathBuf)>, Failure> {
+    let mut removed: Vec<_> = before.files.iter().filter(|(name, _)| !after.files.contains_key(*name)).collect();
+    let mut changes = Vec::new();
+    for (name, file) in after.files.iter().filter(|(name, file)| before.files.get(*name) != Some(file)) {
+        let path = folder.join(name);
+        let mut old = before.files.get(name);
+        // Where case does not count, removing the old spelling afterwards would remove the new file.
+        let respelled = removed.iter().position(|(other, _)| old.is_none() && other.eq_ignore_ascii_case(name));
+        if let Some((spelling, same)) = respelled.map(|index| removed.remove(index)) {
+            fs::rename(folder.join(spelling), &path).map_err(Failure::to("write", &path))?;
+            old = Some(same);
+        }
+        files::confirm_unchanged(&path, old.map(|old| &old.bytes[..]))?;
+        // A host skips a link, and its target may be another folder's role.
+        if path.is_symlink() {
+            fs::remove_file(&path).map_err(Failure::to("replace", &path))?;
+        }
+        files::write(&path, &file.bytes)?;
+        changes.push((if old.is_some() { "replaced" } else { "wrote" }, path));
+    }
+    for (name, file) in removed {
+        let path = folder.join(name);
+        files::confirm_unchanged(&path, Some(&file.bytes))?;
+        fs::remove_file(&path).map_err(Failure::to("remove", &path))?;
+        changes.push(("removed", path));
+    }
+    if after.ledger != before.ledger {
+        files::write(&folder.join(LEDGER), &pretty_json(&after.ledger))?;
+    }
+    Ok(changes)
+}

@@ -1,0 +1,192 @@
+//! From the PATHs of a command to roots, each with its dialect.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::discovery;
+use super::inputs::Inputs;
+use super::listing::list;
+use super::paths::{Place, name, relative, slashed};
+use super::settings::{Configured, disagreement, nearest_config};
+use crate::agent_plugins::{LAYOUTS, Origin};
+use crate::compile::root::Root;
+use crate::config::RootSetting;
+use crate::diagnostic::{Diagnostic, codes};
+use crate::dialect::Dialect;
+use crate::failure::{Failure, quoted_path};
+use crate::source::Source;
+
+/// A root before it is listed.
+struct Planned {
+    place: Place,
+    /// Unless the place is to decide.
+    dialect: Option<Dialect>,
+    layer: usize,
+    origin: Option<Origin>,
+    is_reported: bool,
+    /// The files that were asked for by name.
+    named: BTreeSet<String>,
+}
+
+/// The roots that a command reads.
+#[derive(Debug, Default)]
+pub struct Selection {
+    pub roots: Vec<Root>,
+    pub folders: Vec<Place>,
+    /// The folders that were asked for whole, as shown.
+    pub scopes: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+pub struct Planner<'a> {
+    inputs: &'a Inputs,
+    configured: &'a Configured,
+    planned: Vec<Planned>,
+    indices: HashMap<PathBuf, usize>,
+    scopes: Vec<String>,
+    /// The layer of the roots that nobody put in order.
+    unordered: Option<usize>,
+}
+
+pub fn user_cards() -> Option<Place> {
+    Place::new(&std::env::home_dir()?.join(".agents").join("agents")).ok()
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(inputs: &'a Inputs, configured: &'a Configured) -> Self {
+        Self { inputs, configured, planned: Vec::new(), indices: HashMap::new(), scopes: Vec::new(), unordered: None }
+    }
+
+    pub fn add_home(&mut self) {
+        let homes = [(self.configured.roles_dir(), Dialect::Zeta), (user_cards(), Dialect::AgentPlugins)];
+        for (place, dialect) in homes {
+            let is_wanted = self.inputs.settings.dialect.is_none_or(|wanted| wanted == dialect);
+            if let Some(place) = place.filter(|place| is_wanted && place.absolute.is_dir()) {
+                self.add_folder(&place).dialect = Some(dialect);
+            }
+        }
+    }
+
+    pub fn add_project(&mut self, project: &Place) -> Result<(), Failure> {
+        self.scopes.push(project.shown(self.configured.base()));
+        if !self.configured.config.roots.is_empty() {
+            let roots = self.add_configured()?;
+            roots.iter().for_each(|place| _ = self.add_folder(place));
+            return Ok(());
+        }
+        let found = discovery::roots(&project.absolute)?;
+        // A role folder may be a repository itself, or hold its own `rolec.toml`.
+        if found.is_empty() && discovery::is_root(&project.absolute) {
+            self.add_folder(project);
+        }
+        for below in found {
+            let place = project.join(&below);
+            if self.inputs.settings.config.is_none()
+                && nearest_config(&place).is_some_and(|file| Some(file) != nearest_config(project))
+            {
+                return Err(disagreement(project, &place));
+            }
+            let is_layout = below.parent().is_some_and(|above| LAYOUTS.contains(&name(above)));
+            if !is_layout || self.configured.config.scan_project_layouts != Some(false) {
+                let root = self.add(&place, false);
+                (root.is_reported, root.origin) = (true, Some(Origin::of(&slashed(&below))));
+            }
+        }
+        Ok(())
+    }
+
+    /// A PATH in one of the config's roots is judged among them all, as the host will see it.
+    pub fn add_path(&mut self, place: &Place) -> Result<(), Failure> {
+        let is_folder = place.absolute.is_dir();
+        let configured = self.configured.config.roots.iter().map(|root| self.configured.place(root.path()));
+        let holds =
+            |root: &Place| root.absolute == place.absolute || !is_folder && place.absolute.starts_with(&root.absolute);
+        let holder = configured.filter(holds).max_by_key(|root| root.absolute.components().count());
+        if holder.as_ref().is_some_and(|root| !self.indices.contains_key(&root.absolute)) {
+            self.add_configured()?;
+        }
+        if is_folder {
+            self.add_folder(place);
+        } else {
+            let known = place.absolute.parent().filter(|folder| self.indices.contains_key(*folder));
+            let root = holder.or_else(|| Some(place.up_to(known?))).unwrap_or_else(|| discovery::root_of(place));
+            self.add(&root, false).named.insert(slashed(&relative(&root.absolute, &place.absolute)));
+        }
+        Ok(())
+    }
+
+    fn add_configured(&mut self) -> Result<Vec<Place>, Failure> {
+        let configured = self.configured;
+        let add = |setting: &RootSetting| {
+            let place = configured.place(setting.path());
+            if !place.absolute.is_dir() {
+                let message = format!("the root {} is not a folder", quoted_path(Path::new(setting.path())));
+                return Err(configured
+                    .config
+                    .fault(setting.path(), message)
+                    .help("correct `roots`, which start from this file's folder")
+                    .into());
+            }
+            let flag = self.inputs.settings.dialect;
+            let root = self.add(&place, true);
+            root.dialect = flag.or(setting.dialect()).or(root.dialect);
+            Ok(place)
+        };
+        configured.config.roots.iter().map(add).collect()
+    }
+
+    fn add_folder(&mut self, place: &Place) -> &mut Planned {
+        self.scopes.push(place.shown(self.configured.base()));
+        let root = self.add(place, true);
+        root.is_reported = true;
+        root
+    }
+
+    fn add(&mut self, place: &Place, is_ordered: bool) -> &mut Planned {
+        let count = self.planned.len();
+        let index = *self.indices.entry(place.absolute.clone()).or_insert(count);
+        if index == count {
+            let layer = if is_ordered { count + 1 } else { *self.unordered.get_or_insert(count + 1) };
+            let dialect = self.inputs.settings.dialect.or(self.configured.config.dialect);
+            self.planned.push(Planned {
+                place: place.clone(),
+                dialect,
+                layer,
+                origin: None,
+                is_reported: false,
+                named: BTreeSet::new(),
+            });
+        }
+        #[expect(clippy::indexing_slicing, reason = "`indices` holds only indices of `planned`")]
+        &mut self.planned[index]
+    }
+
+    pub fn finish(self) -> Result<Selection, Failure> {
+        let (dsh_home, user_cards) = (self.configured.dsh_home(), user_cards());
+        let dialect_of = |place: &Place| {
+            let is_in_dsh_home = place.absolute.parent().is_some_and(|above| {
+                name(above) == ".dsh" || dsh_home.as_ref().is_some_and(|home| home.absolute == above)
+            });
+            if place.name() == "agents" && !is_in_dsh_home { Dialect::AgentPlugins } else { Dialect::Zeta }
+        };
+        let mut selection = Selection { scopes: self.scopes, ..Selection::default() };
+        for Planned { place, dialect: chosen, layer, origin, is_reported, mut named } in self.planned {
+            let dialect = chosen.unwrap_or_else(|| dialect_of(&place));
+            let mut files = list(&place.absolute, dialect)?;
+            files.iter_mut().for_each(|file| file.is_reported = named.remove(&file.name) || is_reported);
+            let mut root = Root::new(place.shown(self.configured.base()), dialect, layer, files);
+            root.is_dialect_assumed = chosen.is_none();
+            let is_users = user_cards.as_ref().is_some_and(|cards| cards.absolute == place.absolute);
+            root.origin = if is_users { Origin::user() } else { origin.unwrap_or(root.origin) };
+            selection.warnings.extend(named.iter().map(|name| {
+                let source = Arc::new(Source::new(place.join(name).shown(self.configured.base()), ""));
+                let help = "a role is a plain `.md` file, outside dot folders and `node_modules`";
+                codes::HOST_SKIPS_FILE.says(format!("no {dialect} host reads this file")).help(help).in_file(&source)
+            }));
+            selection.roots.push(root);
+            selection.folders.push(place);
+        }
+        Ok(selection)
+    }
+}

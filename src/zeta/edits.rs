@@ -1,0 +1,42 @@
+//! Setting one field of a zeta role.
+
+use super::KEYS;
+use crate::agent_plugins::edits::{AUTOMATIC, INHERIT};
+use crate::diagnostic::{Diagnostic, codes};
+use crate::source::Source;
+use crate::syntax::declaration::{effort_weight, tool_list};
+use crate::syntax::splice::set_keys;
+use crate::syntax::{Document, quote};
+use crate::text::{nearest, quoted, quoted_list};
+
+/// Each field with its aliases.
+const SPELLINGS: [&[&str]; 3] =
+    [&["when", "description"], &["route", "model"], &["effort", "reasoningEffort", "model_reasoning_effort"]];
+
+/// Writes the field under the spelling that the file has, and removes the others, which could shadow it.
+///
+/// A new route keeps the effort, since zeta clamps it to what the route offers.
+pub fn edit(source: &Source, key: &str, value: &str) -> Result<Source, Diagnostic> {
+    if !KEYS.contains(&key) {
+        let fault = codes::REFUSED_EDIT.says(format!("a zeta role has no key {}", quoted(key)));
+        return Err(fault.help(format!("the keys are {}", quoted_list(KEYS))).suggest(nearest(key, KEYS)));
+    }
+    let (document, _) = Document::parse(source);
+    let own = [key];
+    let spellings = SPELLINGS.into_iter().find(|spellings| spellings.contains(&key)).unwrap_or(&own);
+    let field = spellings.first().unwrap_or(&key);
+    let has_route = ["route", "model"].into_iter().any(|key| document.get(key).is_some());
+    let yaml = match (*field, value) {
+        ("route", INHERIT) | ("effort", AUTOMATIC) => None,
+        // With a route, the compiler knows its levels.
+        ("effort", _) if !has_route && effort_weight(value).is_none() => {
+            return Err(crate::routing::not_a_level(value));
+        }
+        ("allow", _) => Some(quote::list(tool_list(value))),
+        ("delegation" | "disabled", "true" | "false") => Some(value.to_owned()),
+        _ => Some(quote::scalar(value)),
+    };
+    let written = spellings.iter().find(|key| document.get(key).is_some()).unwrap_or(field);
+    let others = spellings.iter().filter(|key| *key != written).map(|key| (*key, None));
+    set_keys(source, &std::iter::once((*written, yaml)).chain(others).collect::<Vec<_>>())
+}
