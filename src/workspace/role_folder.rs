@@ -17,18 +17,15 @@ use crate::zeta::upkeep::{File, Files, Folder, Kind, LEDGER_VERSION};
 const LEDGER: &str = ".rolec-seeded.json";
 const PLUGIN_LEDGER: &str = ".seeded.json";
 
-/// The files that a host looks at.
-pub fn read_files(folder: &Path) -> Result<Files, Failure> {
+/// The files that a host looks at. One that cannot be read counts as a broken role, which nothing overwrites.
+fn read_files(folder: &Path) -> Result<Files, Failure> {
     let mut listed = list(folder, Dialect::Zeta)?;
     listed.retain(|file| !file.name.contains('/') && file.name.to_ascii_lowercase().ends_with(".md"));
-    let read = parallel::map(&listed, |file| match &file.content {
-        Content::OnDisk(path) => Ok((file.name.clone(), File::new(&file.name, files::read(path, ROLE_BYTES)?))),
-        _ => Err(Failure::new(format!(
-            "{} is not a regular file with a UTF-8 name",
-            quoted_path(&folder.join(&file.name))
-        ))),
+    let read = parallel::map(&listed, |file| {
+        let bytes = if let Content::OnDisk(path) = &file.content { files::read(path, ROLE_BYTES).ok() } else { None };
+        (file.name.clone(), File::new(&file.name, bytes.unwrap_or_default()))
     });
-    read.into_iter().collect()
+    Ok(read.into_iter().collect())
 }
 
 /// The shipped roles, or a team's own pack.

@@ -54,8 +54,7 @@ pub fn run(role: &str, key: &str, value: &str, at: &Location) -> Outcome {
     let news = new_findings(&before, &after);
     terminal::tell(&report::diagnostics(news.iter().copied(), true));
     if news.iter().any(|found| found.is_error() || WRONG_VALUES.contains(&found.code)) {
-        terminal::tell("Nothing was changed.\n");
-        return Ok(Verdict::Findings);
+        return Err(Failure::new("nothing was changed"));
     }
     if edited.text == file.source.text {
         return Verdict::Fine.after(terminal::print("No role file needed a change.\n"));

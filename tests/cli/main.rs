@@ -1,0 +1,22 @@
+//! The binary, as its users drive it. One test program links faster than many.
+
+#![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic, reason = "a test fails by panicking")]
+#![allow(clippy::disallowed_methods, reason = "tests are no part of the core")]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod bad_input;
+mod cards;
+mod check;
+mod compile;
+mod emit;
+mod faults;
+mod fix;
+mod generated;
+mod inputs;
+mod out;
+mod presets;
+mod properties;
+mod roles;
+mod show;
