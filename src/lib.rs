@@ -55,6 +55,8 @@ mod render;
 pub mod adapter;
 #[doc(hidden)]
 pub mod cli;
+#[doc(hidden)]
+pub mod conformance;
 mod failure;
 mod terminal;
 mod workspace;

@@ -5,6 +5,7 @@
 mod catalog;
 mod check;
 mod compile;
+mod conform;
 mod explain;
 mod roles;
 mod schema;
@@ -40,6 +41,7 @@ enum Command {
     Explain(explain::Args),
     Catalog(catalog::Args),
     Roles(roles::Args),
+    Conform(conform::Args),
     /// Answer the conformance protocol on stdin and stdout, with rolec as the host
     #[command(after_help = "Example:\n  rolec conform --strict -- rolec adapter")]
     Adapter,
@@ -100,6 +102,7 @@ fn run(command: Command) -> Outcome {
         Command::Explain(args) => explain::run(&args),
         Command::Catalog(args) => catalog::run(&args),
         Command::Roles(args) => roles::run(&args),
+        Command::Conform(args) => conform::run(&args),
         Command::Adapter => Verdict::Fine.after(crate::adapter::serve()),
         Command::Schema(args) => schema::run(&args),
         Command::Completions { shell } => {
