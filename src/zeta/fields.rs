@@ -50,7 +50,7 @@ impl Fields<'_> {
             self.diagnostics.extend(entry.not_text(self.source));
             return Err(Faulty);
         };
-        for alias in present.filter(|alias| alias.node.text().is_some_and(|other| other.trim() != text)) {
+        for alias in present.filter(|alias| alias.node.text().is_none_or(|other| other.trim() != text)) {
             let message = format!("{} differs from {}, which wins", quoted(&alias.key), quoted(&entry.key));
             self.diagnostics.push(codes::SHADOWED_KEY.at(alias.key_span.clone(), message));
         }
