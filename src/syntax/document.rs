@@ -48,13 +48,8 @@ impl Document {
             codes::INVALID_FRONTMATTER.at(span, format!("the frontmatter is {kind}, not `key: value` lines"))
         };
         let error = match yaml::parse(&source.text, fence.frontmatter.clone(), Reader::Frontmatter) {
-            Ok(mut yaml) => match yaml.root.value {
+            Ok(yaml) => match yaml.root.value {
                 Value::Map(entries) => {
-                    // A host that ends the frontmatter at any `---` would lose the keys below it.
-                    let false_fences = entries.iter().filter(|entry| entry.key.starts_with("---"));
-                    yaml.duplicate_keys.extend(
-                        false_fences.map(|entry| yaml::invalid("a key starts like a fence", entry.key_span.clone())),
-                    );
                     (self.entries, self.comments, self.is_complete) = (entries, yaml.comments, true);
                     return yaml.duplicate_keys;
                 }

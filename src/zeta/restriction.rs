@@ -50,6 +50,20 @@ pub fn check_disabling(source: &Source, document: &Document, diagnostics: &mut V
     diagnostics.len() > count
 }
 
+/// Reports each restriction that a host would lose by taking a key such as `---note` for the closing fence.
+pub fn check_false_fence(document: &Document, diagnostics: &mut Vec<Diagnostic>) {
+    let mut entries = document.entries.iter();
+    let Some(fence) = entries.find(|entry| entry.key.starts_with("---")) else { return };
+    diagnostics.extend(entries.filter(|entry| ["allow", "disabled"].contains(&entry.key.as_str())).map(|entry| {
+        let message = format!(
+            "{} is below {}, which a host can take for the closing fence",
+            quoted(&entry.key),
+            quoted(&fence.key)
+        );
+        codes::IGNORED_RESTRICTION.at(entry.key_span.clone(), message).help("remove the dashes from that key")
+    }));
+}
+
 fn strays<'a>(source: &Source, document: &'a Document) -> Vec<Stray<'a>> {
     let mut found = Vec::new();
     for entry in &document.entries {

@@ -83,6 +83,7 @@ pub fn read(reading: Reading<'_>, variables: &[String]) -> Content {
         };
     }
 
+    restriction::check_false_fence(document, diagnostics);
     let mut fields = Fields { source, document, diagnostics };
     let id = fields.id(named.as_deref());
     let is_stub = fields.flag("disabled");
