@@ -31,7 +31,7 @@ pub struct Card {
 }
 
 pub fn read(reading: Reading<'_>) -> Option<Box<Card>> {
-    let Reading { root, file, source, document, diagnostics } = reading;
+    let Reading { root, file, source, document, diagnostics, keeps_text } = reading;
     if file.is_readme() && document.get("name").is_none() && document.get("description").is_none() {
         diagnostics.clear();
         return None;
@@ -70,7 +70,7 @@ pub fn read(reading: Reading<'_>) -> Option<Box<Card>> {
     let by_path = || path.strip_suffix(".agent").filter(|_| !root.origin.is_user).unwrap_or(path).to_owned();
     Some(Box::new(Card {
         base: declared.filter(|name| !name.is_empty()).unwrap_or_else(by_path),
-        description: description.map(|text| text.value),
+        description: description.filter(|_| keeps_text).map(|text| text.value),
         provider,
         model,
         effort: effort.or(camel_effort),

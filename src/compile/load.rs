@@ -20,6 +20,8 @@ pub struct Reading<'a> {
     pub document: &'a Document,
     /// Holds the faults of its syntax already.
     pub diagnostics: &'a mut Vec<Diagnostic>,
+    /// Otherwise only diagnostics are wanted, and a description need not be kept.
+    pub keeps_text: bool,
 }
 
 /// A file's verdict so far, and what its dialect made of it.
@@ -50,8 +52,14 @@ pub fn load<T: Send>(
         lint::comment_cuts_text::check(&source, &document, &mut diagnostics);
         let ignores = lint::ignores(&source, &document, &mut diagnostics);
         lint::hidden_character::check(&source, &document, &mut diagnostics);
-        let content =
-            read_as(Reading { root, file, source: &source, document: &document, diagnostics: &mut diagnostics });
+        let content = read_as(Reading {
+            root,
+            file,
+            source: &source,
+            document: &document,
+            diagnostics: &mut diagnostics,
+            keeps_text: job.keeps_bodies,
+        });
         let is_foreign = root.is_dialect_assumed && wrong_dialect::is_foreign(dialect, &document);
 
         // Bodies are most of the bytes, and without them memory stays flat.

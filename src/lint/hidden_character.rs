@@ -11,43 +11,49 @@ const BLACK_FLAG: char = '\u{1F3F4}';
 const LONGEST_FLAG: usize = 7;
 
 pub fn check(source: &Source, document: &Document, diagnostics: &mut Vec<Diagnostic>) {
-    const BLOCK: usize = 64;
-    if source.first_bad_byte().is_some() {
-        return;
-    }
     let text = &source.text;
     let mut next = document.opening().end;
-    for (index, block) in text.as_bytes().chunks(BLOCK).enumerate() {
-        // No early exit, so that the compiler can test a whole block at once.
-        if !block.iter().fold(false, |any, &byte| any | may_start_one(byte)) {
+    if !may_hold_one(text.as_bytes()) || source.first_bad_byte().is_some() {
+        return;
+    }
+    while let Some((before, rest)) =
+        text.get(next..).and_then(|rest| text.split_at_checked(next + rest.find(is_hidden)?))
+    {
+        let run = rest.split(|letter| !is_hidden(letter)).next().unwrap_or_default();
+        let (span, count) = (before.len()..before.len() + run.len(), run.chars().count());
+        next = span.end;
+        if before.ends_with(BLACK_FLAG) && run.ends_with('\u{E007F}') && count <= LONGEST_FLAG {
             continue;
         }
-        for start in (index * BLOCK..).zip(block).filter(|(_, byte)| may_start_one(**byte)).map(|(at, _)| at) {
-            let Some((before, rest)) = text.split_at_checked(start).filter(|_| start >= next) else { continue };
-            let run = rest.get(..rest.find(|letter| !is_hidden(letter)).unwrap_or(rest.len())).unwrap_or_default();
-            let Some(first) = run.chars().next() else { continue };
-            next = start + run.len();
-            let count = run.chars().count();
-            if before.ends_with(BLACK_FLAG) && run.ends_with('\u{E007F}') && count <= LONGEST_FLAG {
-                continue;
-            }
-            let more = if count > 1 { format!(", and {} more after it", count - 1) } else { String::new() };
-            let fix =
-                Fix::risky("remove it, which changes the persona", Splice::replace(start..next, "").changing_body());
-            let message = format!("a hidden character, U+{:04X}{more}", u32::from(first));
-            diagnostics.push(
-                codes::HIDDEN_CHARACTER.at(start..next, message).fix((start >= document.body.start).then_some(fix)),
-            );
-        }
+        let more = if count > 1 { format!(", and {} more after it", count - 1) } else { String::new() };
+        let fix = Fix::risky("remove it, which changes the persona", Splice::replace(span.clone(), "").changing_body());
+        let fix = (span.start >= document.body.start).then_some(fix);
+        let message = format!("a hidden character, U+{:04X}{more}", run.chars().next().map_or(0, u32::from));
+        diagnostics.push(codes::HIDDEN_CHARACTER.at(span, message).fix(fix));
     }
 }
 
-/// The first byte of each hidden character in UTF-8.
-fn may_start_one(byte: u8) -> bool {
-    (byte < 0x20) & (byte != b'\n') & (byte != b'\r') & (byte != b'\t')
-        | (byte == 0x7F)
-        | (byte == 0xC2)
-        | (byte == 0xE2)
-        | (byte == 0xEF)
-        | (byte == 0xF3)
+/// Nearly no file has one, and this finds that out many bytes at a time.
+fn may_hold_one(bytes: &[u8]) -> bool {
+    // With no early exit, the compiler can use vector instructions.
+    let is_suspect = |byte: u8| {
+        (byte < 0x20) & (byte != b'\n') & (byte != b'\r') & (byte != b'\t') | (byte == 0x7F) | (byte == 0xF3)
+    };
+    let starts_one = |at: usize| {
+        matches!(
+            bytes.get(at..),
+            Some([0xC2, ..0xA0, ..] | [0xE2, 0x81, ..] | [0xE2, 0x80, 0x8B | 0xAA..=0xAE, ..] | [0xEF, 0xBB, ..])
+        )
+    };
+    bytes.iter().fold(0, |any, &byte| any | u8::from(is_suspect(byte))) != 0
+        || memchr::memchr3_iter(0xC2, 0xE2, 0xEF, bytes).any(starts_one)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_quick_test_misses_no_hidden_character() {
+        let mut hidden = ('\0'..=char::MAX).filter(|letter| super::is_hidden(*letter));
+        assert!(hidden.all(|letter| super::may_hold_one(letter.to_string().as_bytes())));
+    }
 }

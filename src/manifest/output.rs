@@ -64,21 +64,24 @@ fn write_lines<T: Sync>(
     per_task: usize,
     render: impl Fn(&mut Vec<u8>, &T) -> serde_json::Result<()> + Sync,
 ) -> io::Result<()> {
-    const TASKS_PER_BATCH: usize = 128;
-    let mut skipped = ",".len();
-    for batch in items.chunks(per_task * TASKS_PER_BATCH) {
-        let tasks: Vec<_> = batch.chunks(per_task).collect();
-        let rendered = parallel::map(&tasks, |items| {
+    const TASKS_PER_BATCH: usize = 64;
+    let render_batch = |batch: &[T]| {
+        parallel::map(&batch.chunks(per_task).collect::<Vec<_>>(), |items| {
             let mut text = Vec::new();
-            for item in *items {
+            for (index, item) in items.iter().enumerate() {
                 text.extend(b",\n");
                 render(&mut text, item)?;
+                // Items are much alike, so the first gives the size of the rest.
+                text.reserve(if index == 0 { text.len() * items.len() } else { 0 });
             }
             io::Result::Ok(text)
-        });
-        for text in rendered {
-            out.write_all(text?.get(std::mem::take(&mut skipped)..).unwrap_or_default())?;
-        }
-    }
+        })
+    };
+    let mut skipped = ",".len();
+    parallel::pipeline(items.chunks(per_task * TASKS_PER_BATCH), render_batch, |rendered| {
+        rendered
+            .into_iter()
+            .try_for_each(|text| out.write_all(text?.get(std::mem::take(&mut skipped)..).unwrap_or_default()))
+    })?;
     out.write_all(if items.is_empty() { b"" } else { b"\n" })
 }

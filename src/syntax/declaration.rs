@@ -40,7 +40,7 @@ pub fn is_command_name(text: &str) -> bool {
 
 /// The provider and model of `provider/model`.
 pub fn exact_route(text: &str) -> Option<(&str, &str)> {
-    let mut parts = parts(Rule::route, text);
+    let mut parts = text.contains('/').then(|| parts(Rule::route, text))?;
     Some((parts.next()?.as_str(), parts.next()?.as_str()))
 }
 

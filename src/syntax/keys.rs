@@ -79,6 +79,12 @@ const OTHER_FIELDS: &[&str] = &[
 
 pub fn restriction(key: &str) -> Option<Restriction> {
     let key = squash(key);
+    if OTHER_FIELDS.contains(&key.as_str()) {
+        return None;
+    }
+    if let Some((kind, _)) = RESTRICTIONS.iter().find(|(_, words)| words.contains(&key.as_str())) {
+        return Some(*kind);
+    }
     let spellings = RESTRICTIONS.iter().flat_map(|(kind, words)| words.iter().map(move |word| (*kind, word)));
     let near = spellings.filter_map(|(kind, word)| Some((slips(&key, word)?, kind)));
     near.min_by_key(|(distance, _)| *distance).map(|(_, kind)| kind)

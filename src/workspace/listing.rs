@@ -14,13 +14,16 @@ const ZETA_EXTENSIONS: [&str; 3] = [".md", ".md.txt", ".markdown"];
 
 /// Sorted by name. Links to folders are not followed, so no loop can form.
 pub fn list(folder: &Path, dialect: Dialect) -> Result<Vec<RoleFile>, Failure> {
-    let name_of = |path: &Path| slashed(path.strip_prefix(folder).unwrap_or(path));
+    // The walk joins names to `folder`, so cutting bytes is safe, and much faster than comparing components.
+    let start = folder.join("").to_string_lossy().len();
+    let name_of = |path: &Path| slashed(Path::new(path.to_string_lossy().get(start..).unwrap_or_default()));
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(|entry| is_entered(entry, dialect)) {
         match entry {
             Ok(entry) if is_listed(&entry, dialect) => {
                 let (name, is_symlink) = (name_of(entry.path()), entry.path_is_symlink());
-                files.push(RoleFile { name, is_symlink, content: content(entry), is_reported: true });
+                let content = content(entry, &name);
+                files.push(RoleFile { name, is_symlink, content, is_reported: true });
             }
             Ok(_) => {}
             Err(error) => {
@@ -59,12 +62,11 @@ fn is_listed(entry: &DirEntry, dialect: Dialect) -> bool {
         }
 }
 
-fn content(entry: DirEntry) -> Content {
+fn content(entry: DirEntry, name: &str) -> Content {
     let is_regular = if entry.path_is_symlink() { entry.path().is_file() } else { entry.file_type().is_file() };
-    let mut below_root = entry.path().iter().rev().take(entry.depth());
     match () {
         () if !is_regular => Content::Unreadable("this is not a regular file".to_owned()),
-        () if below_root.any(|part| part.to_str().is_none()) => {
+        () if name.contains(char::REPLACEMENT_CHARACTER) && entry.path().to_str().is_none() => {
             Content::Unreadable("this file's name is not UTF-8".to_owned())
         }
         () => Content::OnDisk(entry.into_path()),

@@ -43,9 +43,10 @@ pub fn name(path: &Path) -> &str {
 }
 
 pub fn slashed(path: &Path) -> String {
-    match path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/") {
+    match path.to_string_lossy() {
         text if text.is_empty() => ".".to_owned(),
-        text => text,
+        text if cfg!(windows) => text.replace('\\', "/"),
+        text => text.into_owned(),
     }
 }
 

@@ -84,5 +84,5 @@ fn resolve(
     lint::check(&role, surfaces, job.setup, &mut judged.diagnostics);
     let Role { id, when, persona, .. } = *role;
     let (anchor, surfaces) = (Some(id.span), surfaces.clone());
-    judged.role = Some(Resolved { description: Some(when.value), persona, anchor, routing, surfaces, entry: None });
+    judged.role = Some(Resolved { description: when, persona, anchor, routing, surfaces, entry: None });
 }

@@ -1,5 +1,7 @@
 //! Restrictions that a zeta host would ignore, and so widen the role.
 
+use std::cell::LazyCell;
+
 use crate::diagnostic::{Diagnostic, Fix, codes};
 use crate::source::{Source, Span};
 use crate::syntax::declaration::{ToolName, is_list_shaped, tool_list, tool_name};
@@ -28,7 +30,7 @@ struct Stray<'a> {
 
 /// Reports each stray restriction on tools that would have removed one.
 pub fn check(source: &Source, document: &Document, diagnostics: &mut Vec<Diagnostic>) {
-    let allow = document.get("allow").map(|entry| entry.node.tool_names().unwrap_or_default());
+    let allow = LazyCell::new(|| document.get("allow").map(|entry| entry.node.tool_names().unwrap_or_default()));
     let removes = |stray: &Stray<'_>| stray.kind != Restriction::Off && stray.removes_from(allow.as_deref());
     diagnostics.extend(strays(source, document).into_iter().filter(removes).map(|stray| stray.error(source, document)));
 }

@@ -14,7 +14,7 @@ use crate::syntax::template;
 #[derive(Debug)]
 pub struct Role {
     pub id: Located<String>,
-    pub when: Located<String>,
+    pub when: Option<String>,
     pub route: Option<Located<String>>,
     pub inline: Option<Located<Route>>,
     /// False when a fault hides what route was meant.
@@ -50,7 +50,8 @@ pub struct Content {
     pub skip: Option<Skip>,
     /// For a broken file too, as far as it can be read.
     pub role: Option<Box<Role>>,
-    /// It is a stub and nothing more, rather than a whole role that is switched off.
+    /// It is a stub and nothing more, rather than a whole role that is switched off. An unread file
+    /// counts as one when it says `disabled: true`.
     pub is_bare_stub: bool,
 }
 
@@ -61,25 +62,26 @@ impl Content {
 }
 
 pub fn read(reading: Reading<'_>, variables: &[String]) -> Content {
-    let Reading { file, source, document, diagnostics, .. } = reading;
+    let Reading { file, source, document, diagnostics, keeps_text, .. } = reading;
     let named = role_id(file.stem());
-    let recovered = || {
+    let loosely = |key| {
         let line =
-            document.loose_declarations(source).find(|line| source.slice(&line.key).eq_ignore_ascii_case("id"))?;
-        let value = source.slice(&line.value).split(" #").next()?.trim().trim_matches(['"', '\'']);
-        Some(Located::new(role_id(value)?, line.value))
+            document.loose_declarations(source).find(|line| source.slice(&line.key).eq_ignore_ascii_case(key))?;
+        Some(Located::new(source.slice(&line.value).split(" #").next()?.trim().trim_matches(['"', '\'']), line.value))
     };
+    let recovered = || loosely("id").and_then(|id| Some(Located::new(role_id(id.value)?, id.span)));
     let skip = Skip::of(file, source, document);
     let is_readme = file.is_readme() && recovered().is_none();
     if is_readme || skip.as_ref().is_some_and(|skip| !skip.is_readable) {
         // A file in a subfolder, or with another extension, is mentioned only if it has an id.
         let id = recovered();
         let is_silent = is_readme || id.is_none() && skip.as_ref().is_some_and(|skip| skip.is_misplaced);
+        let is_bare_stub = loosely("disabled").is_some_and(|value| value.value.eq_ignore_ascii_case("true"));
         diagnostics.clear();
         return if is_silent {
             Content::default()
         } else {
-            Content { kind: Kind::Unread, id, named, skip, ..Content::default() }
+            Content { kind: Kind::Unread, id, named, skip, role: None, is_bare_stub }
         };
     }
 
@@ -107,7 +109,7 @@ pub fn read(reading: Reading<'_>, variables: &[String]) -> Content {
                 delegation,
             ),
             read_only_claim: lint::read_only_claim(&when, source.slice(&persona), document.opening()),
-            when,
+            when: Some(when.value).filter(|_| keeps_text),
             route,
             inline,
             is_route_readable,

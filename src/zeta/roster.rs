@@ -18,6 +18,8 @@ struct Claims {
     stubs: Vec<usize>,
     /// Refused or unread files that say this id.
     broken: Vec<usize>,
+    /// Those of `broken` that no host reads, and that say `disabled`.
+    unread_stubs: Vec<usize>,
     /// Those that only have its file name.
     namesakes: Vec<usize>,
 }
@@ -62,6 +64,7 @@ fn claim(index: usize, file: &mut File, layer: &mut BTreeMap<String, Claims>) {
             Kind::Stub => claims.stubs.push(index),
             _ => claims.broken.push(index),
         }
+        claims.unread_stubs.extend((kind == Kind::Unread && file.content.is_bare_stub).then_some(index));
     }
     // A misplaced file is known by its id alone.
     let is_misplaced = file.content.skip.as_ref().is_some_and(|skip| skip.is_misplaced);
@@ -99,9 +102,10 @@ impl Roster<'_> {
         let unsound: Vec<_> =
             claims.broken.iter().chain(&claims.namesakes).copied().filter(|_| sound().next().is_none()).collect();
         let stubs_matter = !claims.roles.is_empty() && claims.stubs.iter().all(|&index| is_skipped(self.files, index));
-        for index in sound().chain(unsound.iter().copied()) {
-            let widens = lower.is_some() && !has_plain_file || stubs_matter && claims.stubs.contains(&index);
-            if widens && is_skipped(self.files, index) {
+        let overriding = sound().chain(unsound.iter().copied()).filter(|_| lower.is_some() && !has_plain_file);
+        let disabling = claims.stubs.iter().chain(&claims.unread_stubs).copied().filter(|_| stubs_matter);
+        for index in overriding.chain(disabling) {
+            if is_skipped(self.files, index) {
                 self.update(index, |file| {
                     file.judged.diagnostics.extend(file.content.skip.take().map(|skip| skip.error(&id)));
                     file.judged.status = Status::Refused;

@@ -61,7 +61,14 @@ impl File {
         // Only the id matters here, so any variable that some host has will do.
         let variables = ["model", "provider", "cwd"].map(str::to_owned);
         let content = role::read(
-            Reading { root: &root, file: &file, source: &source, document: &document, diagnostics: &mut diagnostics },
+            Reading {
+                root: &root,
+                file: &file,
+                source: &source,
+                document: &document,
+                diagnostics: &mut diagnostics,
+                keeps_text: false,
+            },
             &variables,
         );
         Self { bytes, kind: content.kind, id: content.id.map(|id| id.value).or(content.named) }
