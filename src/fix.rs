@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::compile::Compilation;
-use crate::compile::judged::Judged;
 use crate::compile::root::{Content, Root};
-use crate::diagnostic::Fix;
+use crate::diagnostic::{Diagnostic, Fix};
 use crate::parallel;
 use crate::source::Source;
 use crate::syntax::splice::Splice;
 
 /// One fix can uncover the next, as `tools: a, b` becomes `allow: a, b` and then a list. No chain is this long.
-const ROUNDS: usize = 12;
+pub const ROUNDS: usize = 12;
 
 #[derive(Debug)]
 pub struct Fixed {
@@ -34,7 +33,8 @@ pub fn fix_all(
     for _ in 0..ROUNDS {
         let files: Vec<_> = compilation.reported().collect();
         let mut has_changed = false;
-        for (file, outcome) in files.iter().zip(parallel::map(&files, |file| fix_once(file, takes_unsafe))) {
+        let outcomes = parallel::map(&files, |file| fix_once(&file.source, &file.diagnostics, takes_unsafe));
+        for (file, outcome) in files.iter().zip(outcomes) {
             let slot = roots.get_mut(file.place.0).and_then(|root| root.files.get_mut(file.place.1));
             let (Some((after, fixes)), Some(slot)) = (outcome, slot) else { continue };
             has_changed = true;
@@ -55,9 +55,12 @@ pub fn fix_all(
 }
 
 /// All the fixes that keep clear of each other or, if they fail together, the first that works alone.
-fn fix_once(file: &Judged, takes_unsafe: bool) -> Option<(Source, Vec<(&'static str, String)>)> {
-    let offered =
-        file.diagnostics.iter().filter_map(|diagnostic| Some((diagnostic.code(), diagnostic.fix.as_deref()?)));
+pub fn fix_once(
+    source: &Source,
+    diagnostics: &[Diagnostic],
+    takes_unsafe: bool,
+) -> Option<(Source, Vec<(&'static str, String)>)> {
+    let offered = diagnostics.iter().filter_map(|diagnostic| Some((diagnostic.code(), diagnostic.fix.as_deref()?)));
     let mut offered: Vec<_> = offered.filter(|(_, fix)| fix.safe || takes_unsafe).collect();
     offered.sort_by_cached_key(|(_, fix)| fix.splice.extent().map(|span| span.start));
     let (mut together, mut reached) = (Vec::new(), None);
@@ -71,8 +74,8 @@ fn fix_once(file: &Judged, takes_unsafe: bool) -> Option<(Source, Vec<(&'static 
     let apply = |fixes: &[(&'static str, &Fix)]| {
         let mut splice = Splice::default();
         fixes.iter().for_each(|(_, fix)| splice.merge(&fix.splice));
-        let edited = (!fixes.is_empty()).then(|| splice.apply(&file.source).ok())??;
-        let is_new = edited.text != file.source.text || edited.encoding != file.source.encoding;
+        let edited = (!fixes.is_empty()).then(|| splice.apply(source).ok())??;
+        let is_new = edited.text != source.text || edited.encoding != source.encoding;
         is_new.then(|| (edited, fixes.iter().map(|(code, fix)| (*code, fix.title.clone())).collect()))
     };
     apply(&together).or_else(|| offered.chunks(1).find_map(apply))

@@ -48,6 +48,7 @@ mod api;
 mod diff;
 mod emit;
 mod fix;
+mod import;
 mod render;
 
 // The edges: only these touch files, the environment or other processes.

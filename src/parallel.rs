@@ -9,6 +9,14 @@ pub fn map<'a, T: Sync, U: Send>(items: &'a [T], work: impl Fn(&'a T) -> U + Syn
     if items.len() < HANDFUL { items.iter().map(work).collect() } else { items.par_iter().map(work).collect() }
 }
 
+pub fn map_owned<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Sync + Send) -> Vec<U> {
+    if items.len() < HANDFUL {
+        items.into_iter().map(work).collect()
+    } else {
+        items.into_par_iter().map(work).collect()
+    }
+}
+
 pub fn for_each<T: Send>(items: &mut [T], work: impl Fn(&mut T) + Sync + Send) {
     if items.len() < HANDFUL { items.iter_mut().for_each(work) } else { items.par_iter_mut().for_each(work) }
 }

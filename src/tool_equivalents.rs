@@ -46,6 +46,11 @@ pub fn equivalent(name: &str) -> Option<&'static str> {
     EQUIVALENTS.iter().find(is_named).map(|(_, ours)| *ours)
 }
 
+/// Claude Code's names for a dsh tool.
+pub fn namesakes(tool: &str) -> impl Iterator<Item = &str> {
+    EQUIVALENTS.into_iter().filter(move |(_, ours)| *ours == tool).map(|(theirs, _)| theirs)
+}
+
 /// A tool that rolec does not know might.
 pub fn can_write(tool: &str) -> bool {
     !HARMLESS.contains(&tool)

@@ -7,6 +7,7 @@ mod check;
 mod compile;
 mod conform;
 mod explain;
+mod import;
 mod roles;
 mod schema;
 mod show;
@@ -40,6 +41,7 @@ enum Command {
     Show(show::Args),
     Explain(explain::Args),
     Catalog(catalog::Args),
+    Import(import::Args),
     Roles(roles::Args),
     Conform(conform::Args),
     /// Answer the conformance protocol on stdin and stdout, with rolec as the host
@@ -101,6 +103,7 @@ fn run(command: Command) -> Outcome {
         Command::Show(args) => show::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Catalog(args) => catalog::run(&args),
+        Command::Import(args) => import::run(&args),
         Command::Roles(args) => roles::run(&args),
         Command::Conform(args) => conform::run(&args),
         Command::Adapter => Verdict::Fine.after(crate::adapter::serve()),

@@ -44,7 +44,7 @@ fn walker(project: &Path) -> WalkBuilder {
     builder
 }
 
-fn is_searched(path: &Path) -> bool {
+pub fn is_searched(path: &Path) -> bool {
     ![".git", "node_modules"].contains(&name(path))
 }
 

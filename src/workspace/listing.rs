@@ -12,15 +12,25 @@ use crate::failure::Failure;
 /// A zeta host reads only the first, but a file with one of the others was meant to be read.
 const ZETA_EXTENSIONS: [&str; 3] = [".md", ".md.txt", ".markdown"];
 
-/// Sorted by name. Links to folders are not followed, so no loop can form.
+pub const NOT_REGULAR: &str = "this is not a regular file";
+
 pub fn list(folder: &Path, dialect: Dialect) -> Result<Vec<RoleFile>, Failure> {
+    walk(folder, |entry| is_entered(entry, dialect), |entry| is_listed(entry, dialect))
+}
+
+/// Sorted by name. Links to folders are not followed, so no loop can form.
+pub fn walk(
+    folder: &Path,
+    is_entered: impl Fn(&DirEntry) -> bool,
+    is_listed: impl Fn(&DirEntry) -> bool,
+) -> Result<Vec<RoleFile>, Failure> {
     // The walk joins names to `folder`, so cutting bytes is safe, and much faster than comparing components.
     let start = folder.join("").to_string_lossy().len();
     let name_of = |path: &Path| slashed(Path::new(path.to_string_lossy().get(start..).unwrap_or_default()));
     let mut files = Vec::new();
-    for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(|entry| is_entered(entry, dialect)) {
+    for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_entered) {
         match entry {
-            Ok(entry) if is_listed(&entry, dialect) => {
+            Ok(entry) if is_listed(&entry) => {
                 let (name, is_symlink) = (name_of(entry.path()), entry.path_is_symlink());
                 let content = content(entry, &name);
                 files.push(RoleFile { name, is_symlink, content, is_reported: true });
@@ -47,17 +57,17 @@ fn is_entered(entry: &DirEntry, dialect: Dialect) -> bool {
     name != b"node_modules" && (!name.starts_with(b".") || is_read_when_hidden)
 }
 
+pub fn has_extension(entry: &DirEntry, extension: &str) -> bool {
+    let name = entry.file_name().as_encoded_bytes();
+    let end = name.len().checked_sub(extension.len()).and_then(|at| name.get(at..));
+    end.is_some_and(|end| end.eq_ignore_ascii_case(extension.as_bytes()))
+}
+
 fn is_listed(entry: &DirEntry, dialect: Dialect) -> bool {
     let name = entry.file_name().as_encoded_bytes();
-    let ends_in = |extension: &str| {
-        name.len()
-            .checked_sub(extension.len())
-            .and_then(|at| name.get(at..))
-            .is_some_and(|end| end.eq_ignore_ascii_case(extension.as_bytes()))
-    };
     !entry.file_type().is_dir()
         && match dialect {
-            Dialect::Zeta => ZETA_EXTENSIONS.into_iter().any(ends_in),
+            Dialect::Zeta => ZETA_EXTENSIONS.into_iter().any(|extension| has_extension(entry, extension)),
             Dialect::AgentPlugins => name.ends_with(b".md") && !entry.path_is_symlink(),
         }
 }
@@ -65,7 +75,7 @@ fn is_listed(entry: &DirEntry, dialect: Dialect) -> bool {
 fn content(entry: DirEntry, name: &str) -> Content {
     let is_regular = if entry.path_is_symlink() { entry.path().is_file() } else { entry.file_type().is_file() };
     match () {
-        () if !is_regular => Content::Unreadable("this is not a regular file".to_owned()),
+        () if !is_regular => Content::Unreadable(NOT_REGULAR.to_owned()),
         () if name.contains(char::REPLACEMENT_CHARACTER) && entry.path().to_str().is_none() => {
             Content::Unreadable("this file's name is not UTF-8".to_owned())
         }

@@ -13,6 +13,7 @@ pub mod paths;
 pub mod role_folder;
 mod roots;
 mod settings;
+pub mod sources;
 
 use std::path::Path;
 

@@ -18,7 +18,7 @@ const LEDGER: &str = ".rolec-seeded.json";
 const PLUGIN_LEDGER: &str = ".seeded.json";
 
 /// The files that a host looks at. One that cannot be read counts as a broken role, which nothing overwrites.
-fn read_files(folder: &Path) -> Result<Files, Failure> {
+pub fn read_files(folder: &Path) -> Result<Files, Failure> {
     let mut listed = list(folder, Dialect::Zeta)?;
     listed.retain(|file| !file.name.contains('/') && file.name.to_ascii_lowercase().ends_with(".md"));
     let read = parallel::map(&listed, |file| {
@@ -50,6 +50,16 @@ pub fn read(path: &Path) -> Result<Folder, Failure> {
     Ok(Folder { files: read_files(path)?, ledger: ledger(LEDGER)?, plugin_ledger: ledger(PLUGIN_LEDGER)? })
 }
 
+/// Writes one role file, unless it has changed since it was read as `old`.
+pub fn put(path: &Path, old: Option<&[u8]>, new: &[u8]) -> Result<(), Failure> {
+    files::confirm_unchanged(path, old)?;
+    // A host skips a link, and its target may be another folder's role.
+    if path.is_symlink() {
+        fs::remove_file(path).map_err(Failure::to("replace", path))?;
+    }
+    files::write(path, new)
+}
+
 /// Writes before it removes, so that a killed run never leaves an id uncovered. Returns a line for each change.
 pub fn store(folder: &Path, before: &Folder, after: &Folder) -> Result<Vec<(&'static str, PathBuf)>, Failure> {
     let mut removed: Vec<_> = before.files.iter().filter(|(name, _)| !after.files.contains_key(*name)).collect();
@@ -63,12 +73,7 @@ pub fn store(folder: &Path, before: &Folder, after: &Folder) -> Result<Vec<(&'st
             fs::rename(folder.join(spelling), &path).map_err(Failure::to("write", &path))?;
             old = Some(same);
         }
-        files::confirm_unchanged(&path, old.map(|old| &old.bytes[..]))?;
-        // A host skips a link, and its target may be another folder's role.
-        if path.is_symlink() {
-            fs::remove_file(&path).map_err(Failure::to("replace", &path))?;
-        }
-        files::write(&path, &file.bytes)?;
+        put(&path, old.map(|old| &old.bytes[..]), &file.bytes)?;
         changes.push((if old.is_some() { "replaced" } else { "wrote" }, path));
     }
     for (name, file) in removed {

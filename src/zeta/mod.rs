@@ -9,7 +9,7 @@ mod lint;
 pub mod mask;
 pub mod plugins;
 pub mod reach;
-mod restriction;
+pub mod restriction;
 pub mod reuse;
 pub mod role;
 mod roster;

@@ -66,6 +66,18 @@ pub fn check_false_fence(document: &Document, diagnostics: &mut Vec<Diagnostic>)
     }));
 }
 
+/// A line of a text, or from the top of the body, that reads as a restriction.
+pub struct InProse<'a> {
+    pub kind: Restriction,
+    pub key: &'a str,
+    pub words: Option<Vec<String>>,
+}
+
+pub fn in_prose<'a>(source: &'a Source, document: &Document) -> Vec<InProse<'a>> {
+    let found = strays(source, document).into_iter().filter(|it| matches!(it.place, Place::InText | Place::BelowFence));
+    found.map(|stray| InProse { kind: stray.kind, key: source.slice(&stray.key_span), words: stray.words }).collect()
+}
+
 fn strays<'a>(source: &Source, document: &'a Document) -> Vec<Stray<'a>> {
     let mut found = Vec::new();
     for entry in &document.entries {

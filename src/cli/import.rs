@@ -1,0 +1,88 @@
+//! `rolec import`.
+
+use std::path::PathBuf;
+
+use super::{Format, Outcome, Verdict};
+use crate::compile::root::Root;
+use crate::dialect::Dialect;
+use crate::failure::{Failure, quoted_path};
+use crate::import::report::{FileReport, Report, Status};
+use crate::import::{Destination, ModelMapping, NoRole, Target, import};
+use crate::workspace::paths::Place;
+use crate::workspace::{Configured, Settings, files, role_folder, sources};
+use crate::{parallel, terminal};
+
+/// Turn Claude Code and Codex agents into zeta roles, never wider than their sources
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  rolec import .claude/agents .codex/agents --out roles
+  rolec import .claude/agents --out roles --map-model sonnet=deepseek-official/deepseek-flash
+  rolec import .claude/agents/critic.md --out roles --force    Take a changed agent again
+
+Exit status: 0 fine, 1 a file was refused, 2 the command could not do its job.")]
+pub struct Args {
+    /// Markdown or TOML files, or folders to search for them
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// The role folder to write to
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The route for a source's model; repeatable [default: roles inherit]
+    #[arg(long, value_name = "MODEL=PROVIDER/MODEL")]
+    map_model: Vec<ModelMapping>,
+    /// Replace a role that the folder has in another version
+    #[arg(long)]
+    force: bool,
+    /// The settings that results must compile under [default: the rolec.toml nearest to DIR]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// List every file and change, however often it repeats
+    #[arg(long, short)]
+    verbose: bool,
+    /// The form of the report
+    #[arg(long, default_value = "text")]
+    format: Format,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let out = Place::new(&args.out)?;
+    let settings = Settings { config: args.config.clone(), ..Settings::default() };
+    let setup = Configured::load(&settings, std::slice::from_ref(&out))?.setup()?;
+    let sources = Root::new("", Dialect::AgentPlugins, 0, sources::list(&args.paths, &args.out)?);
+    let imported = import(&sources, &files::read_role, &args.map_model, &setup);
+    if imported.iter().all(|file| matches!(file.role, Err(NoRole::Skipped(_)))) {
+        let paths: Vec<_> = args.paths.iter().map(|path| quoted_path(path)).collect();
+        let help = "an agent is Markdown with frontmatter, or TOML with `developer_instructions`";
+        return Err(Failure::with_help(format!("found no agents in {}", paths.join(" or ")), help));
+    }
+
+    let _lock = files::lock(&args.out)?;
+    let present = role_folder::read_files(&args.out)?;
+    let destination = Destination::new(&present, args.force);
+    let failure = std::sync::OnceLock::new();
+    let report = Report::new(parallel::map_owned(imported, |file| {
+        FileReport::new(file, |role| {
+            let target = destination.target(role)?;
+            let place = out.join(&target.name);
+            let status = store(&place, &target).map_err(|error| {
+                let _ = failure.set(error);
+                NoRole::refused(format!("cannot write {}", quoted_path(&place.given)), "see the error below")
+            })?;
+            Ok((place.shown(None), status))
+        })
+    }));
+    let verdict = Verdict::findings_if(report.count(Status::Refused) > 0).after(match args.format {
+        Format::Text => terminal::print(&report.text(!args.verbose)),
+        Format::Json => terminal::print_json(&report),
+    });
+    failure.into_inner().map_or(verdict, Err)
+}
+
+fn store(place: &Place, target: &Target<'_>) -> Result<Status, Failure> {
+    if target.old == Some(&target.new) {
+        return Ok(Status::Unchanged);
+    }
+    role_folder::put(&place.given, target.old, &target.new)?;
+    Ok(if target.old.is_some() { Status::Replaced } else { Status::Written })
+}

@@ -1,0 +1,121 @@
+//! Every way in which a source takes something from its agent, whatever the key's spelling or depth.
+
+use super::change::{Changes, Kind, NoRole};
+use super::{hooks, tool_lists};
+use crate::syntax::keys::{Restriction, mode_can_write, restriction};
+use crate::syntax::{Entry, Node};
+use crate::text::{quoted, squash};
+use crate::tool_equivalents::equivalent;
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Limit {
+    /// Tools and patterns, as the source spells them.
+    Only(Vec<String>),
+    Except(Vec<String>),
+    ReadOnly,
+    /// A guard around the tools, such as a sandbox, that a list of tools cannot express.
+    Confined,
+}
+
+#[derive(Debug, Default)]
+pub struct Limits {
+    /// Each with the words that name its origin in a report.
+    pub all: Vec<(Limit, String)>,
+    pub is_disabled: bool,
+}
+
+/// Other tools' settings use the same words in their own sense.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scope {
+    Agent,
+    Nested,
+    McpServer,
+}
+
+impl Limits {
+    /// Says whether the entry was a restriction, and nothing more.
+    pub fn read(&mut self, entry: &Entry, changes: &mut Changes) -> Result<bool, NoRole> {
+        self.read_in(Scope::Agent, entry, changes)
+    }
+
+    pub fn add(&mut self, limit: Limit, origin: impl Into<String>) {
+        self.all.push((limit, origin.into()));
+    }
+
+    fn read_in(&mut self, scope: Scope, entry: &Entry, changes: &mut Changes) -> Result<bool, NoRole> {
+        let (key, origin) = (squash(&entry.key), quoted(&entry.key));
+        let word = entry.node.spelling().unwrap_or_default();
+        let kind = restriction(&entry.key);
+        let is_about_tools = kind.is_some() || key.ends_with("tools");
+        match kind {
+            Some(Restriction::Mode) => self.set_mode(&entry.key, &word, changes),
+            _ if scope == Scope::McpServer && is_about_tools => {
+                self.add(Limit::Except(vec!["mcp__*".to_owned()]), format!("an MCP server's {origin}"));
+            }
+            Some(Restriction::Off) if scope == Scope::Agent => self.set_switch(&entry.key, &word, changes),
+            Some(Restriction::Off) => {}
+            Some(kind) => tool_lists::read(kind, entry, self)?,
+            None if is_about_tools => return Err(tool_lists::unclear(&entry.key)),
+            None if key == "hooks" => {
+                hooks::read(&entry.node, self, changes);
+                return Ok(false);
+            }
+            None if ["isolation", "approvalpolicy", "sandboxworkspacewrite"].contains(&key.as_str()) => {
+                self.confine(origin, changes);
+            }
+            None => {
+                // Codex switches single tools off: `web_search = "disabled"`, `shell_tool = false`.
+                let tool = if key == "shelltool" { Some("bash") } else { equivalent(&key) };
+                let Some(tool) = tool.filter(|_| truth(&word) == Some(false)) else {
+                    let inner = match scope {
+                        _ if entry.key == "<<" => scope,
+                        _ if key == "mcpservers" => Scope::McpServer,
+                        Scope::Agent => Scope::Nested,
+                        _ => scope,
+                    };
+                    return self.search(inner, &entry.node, changes).map(|()| false);
+                };
+                self.add(Limit::Except(vec![tool.to_owned()]), origin);
+            }
+        }
+        Ok(true)
+    }
+
+    fn search(&mut self, scope: Scope, node: &Node, changes: &mut Changes) -> Result<(), NoRole> {
+        node.entries().iter().try_for_each(|entry| self.read_in(scope, entry, changes).map(drop))?;
+        node.items().iter().try_for_each(|item| self.search(scope, item, changes))
+    }
+
+    /// A mode that rolec does not know counts as read-only.
+    pub fn set_mode(&mut self, key: &str, mode: &str, changes: &mut Changes) {
+        let origin = quoted(&format!("{key}: {mode}"));
+        if !mode_can_write(mode) {
+            self.add(Limit::ReadOnly, origin);
+        } else if squash(mode) == "workspacewrite" {
+            self.confine(origin, changes);
+        } else {
+            changes.note(Kind::LeftOut, format!("{origin} takes no tool away"));
+        }
+    }
+
+    /// A value that is neither true nor false switches the role off.
+    pub fn set_switch(&mut self, key: &str, value: &str, changes: &mut Changes) {
+        if truth(value) != Some(squash(key).starts_with("en")) {
+            self.is_disabled = true;
+            changes.note(Kind::Disabled, format!("the role stays off, for {}", quoted(&format!("{key}: {value}"))));
+        }
+    }
+
+    fn confine(&mut self, origin: String, changes: &mut Changes) {
+        changes.note(Kind::NotEnforced, format!("a role cannot carry {origin}: only the host can confine its tools"));
+        self.add(Limit::Confined, origin);
+    }
+}
+
+pub fn truth(word: &str) -> Option<bool> {
+    match word.trim().to_lowercase().as_str() {
+        "true" | "yes" | "on" | "allow" | "enabled" => Some(true),
+        "false" | "no" | "off" | "disabled" => Some(false),
+        _ => None,
+    }
+}
