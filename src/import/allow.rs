@@ -17,6 +17,14 @@ const BASE: [&str; 11] =
     ["read", "write", "edit", "glob", "grep", "bash", "pwsh", "web_fetch", "web_search", "todo_write", "skill"];
 /// Without these, a shell cannot follow or stop a command that it runs in the background.
 const JOB_TOOLS: [&str; 2] = ["job_output", "job_kill"];
+/// Names that grant nothing, as they are no exact equivalent, but whose denial is plain.
+const KINDRED: [(&str, &str); 5] = [
+    ("shell", "bash"),
+    ("applypatch", "edit"),
+    ("applypatch", "write"),
+    ("taskoutput", "job_output"),
+    ("taskstop", "job_kill"),
+];
 const SUBAGENT: &str = "subagent";
 
 /// `None` only for a source that restricts nothing.
@@ -29,7 +37,11 @@ pub fn allow(limits: &[(Limit, String)], changes: &mut Changes) -> Option<Tools>
         Limit::Only(names) if !names.iter().any(|name| tool_name(name) == ToolName::Every) => Some(names),
         _ => None,
     });
-    let listed = lists.map(|names| granted(names, changes)).reduce(|left, right| &left & &right);
+    let lists: Vec<_> = lists.map(|names| granted(names, changes)).collect();
+    if lists.iter().any(|list| Some(list) != lists.first()) {
+        changes.note(Kind::Restriction, "the source has several lists of tools, and a tool must be in each");
+    }
+    let listed = lists.into_iter().reduce(|left, right| &left & &right);
     let is_listed = listed.is_some();
     let mut tools = listed.unwrap_or_else(|| BASE.into_iter().chain(JOB_TOOLS).map(str::to_owned).collect());
     for (limit, origin) in limits {
@@ -116,7 +128,7 @@ fn denies(name: &str, tool: &str) -> bool {
         }
         ToolName::Plain => match equivalent(name) {
             Some(named) => named == tool,
-            None => nearest(name, namesakes(tool).chain([tool])).is_some(),
+            None => KINDRED.contains(&(&squash(name), tool)) || nearest(name, namesakes(tool).chain([tool])).is_some(),
         },
     }
 }

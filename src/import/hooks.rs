@@ -2,27 +2,37 @@
 
 use super::change::{Changes, Kind};
 use super::limits::{Limit, Limits};
-use crate::syntax::Node;
+use crate::syntax::{Entry, Node, Value};
 use crate::text::{quoted, squash};
 
-const VETOING: [&str; 2] = ["pretooluse", "permissionrequest"];
+/// Whether a key names an event at which a hook can refuse a call.
+pub fn can_veto(event: &str) -> bool {
+    ["pretooluse", "permissionrequest"].contains(&squash(event).as_str())
+}
 
+/// Reads the value of `hooks`.
 pub fn read(hooks: &Node, limits: &mut Limits, changes: &mut Changes) {
+    if let Some(file) = hooks.text() {
+        guard_any_tool(format!("a hook in {}", quoted(file)), limits, changes);
+    }
     hooks.items().iter().for_each(|item| read(item, limits, changes));
-    for event in hooks.entries().iter().filter(|event| VETOING.contains(&squash(&event.key).as_str())) {
-        let origin = format!("a {} hook", quoted(&event.key));
-        let groups = if event.node.items().is_empty() { std::slice::from_ref(&event.node) } else { event.node.items() };
-        for group in groups {
-            match group.get("matcher").and_then(Node::text).and_then(guarded) {
-                Some(names) => limits.add(Limit::Except(names), &origin),
-                None => {
-                    let message = format!("{origin} may guard any tool: those that cannot write stay, unguarded");
-                    changes.note(Kind::NotEnforced, message);
-                    limits.add(Limit::ReadOnly, &origin);
-                }
-            }
+    hooks.entries().iter().filter(|event| can_veto(&event.key)).for_each(|event| read_event(event, limits, changes));
+}
+
+pub fn read_event(event: &Entry, limits: &mut Limits, changes: &mut Changes) {
+    let origin = || format!("a {} hook", quoted(&event.key));
+    let groups = if let Value::List(groups) = &event.node.value { groups } else { std::slice::from_ref(&event.node) };
+    for group in groups {
+        match group.get("matcher").and_then(Node::text).and_then(guarded) {
+            Some(names) => limits.add(Limit::Except(names), origin()),
+            None => guard_any_tool(origin(), limits, changes),
         }
     }
+}
+
+fn guard_any_tool(origin: String, limits: &mut Limits, changes: &mut Changes) {
+    changes.note(Kind::NotEnforced, format!("{origin} may guard any tool: those that cannot write stay, unguarded"));
+    limits.add(Limit::ReadOnly, origin);
 }
 
 /// The names and globs of a matcher such as `Edit|Write|mcp__db__.*`. `None` when it singles out no tools.

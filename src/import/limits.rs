@@ -54,12 +54,20 @@ impl Limits {
             }
             Some(Restriction::Off) if scope == Scope::Agent => self.set_switch(&entry.key, &word, changes),
             Some(Restriction::Off) => {}
-            Some(kind) => tool_lists::read(kind, entry, self)?,
+            Some(kind) => {
+                tool_lists::read(kind, entry, self)?;
+                let field = if kind == Restriction::Only { "tools" } else { "disallowedTools" };
+                if scope != Scope::Agent || entry.key != field {
+                    let nested = if scope == Scope::Agent { "" } else { "a nested " };
+                    changes.note(Kind::Restriction, format!("{nested}{origin} was read as the agent's `{field}`"));
+                }
+            }
             None if is_about_tools => return Err(tool_lists::unclear(&entry.key)),
             None if key == "hooks" => {
                 hooks::read(&entry.node, self, changes);
                 return Ok(false);
             }
+            None if hooks::can_veto(&key) => hooks::read_event(entry, self, changes),
             None if ["isolation", "approvalpolicy", "sandboxworkspacewrite"].contains(&key.as_str()) => {
                 self.confine(origin, changes);
             }

@@ -8,7 +8,7 @@ use crate::render::{BAD, BOLD, DIM, listed, styled};
 use crate::text::{counted, printable};
 
 /// What holds for more files than this is folded.
-const FOLDED_PAST: usize = 20;
+const FOLDED_PAST: usize = 10;
 const SHOWN_OF_FOLDED: usize = 5;
 
 impl Report {
