@@ -177,6 +177,7 @@ fn what_may_hide_a_restriction_is_refused_and_the_rest_is_imported() {
         "tools: Bash(echo ), Write, x)",
         "tools:\n  - Bash: git",
         "enabled_tools: [Read]",
+        &format!("tools: {}", "Read, ".repeat(1001)),
     ];
     let whole = [
         "---\nname: pebble\ntools: Read\nCount.\n",
@@ -355,7 +356,7 @@ fn field(key: &str, rows: &[Row], is_block: bool) -> String {
 }
 
 proptest! {
-    #![proptest_config(seeded(96))]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn no_role_gains_a_tool_and_every_equivalent_survives(

@@ -42,6 +42,19 @@ impl Limits {
         self.all.push((limit, origin.into()));
     }
 
+    /// Each denial is tried on each granted tool, so their number needs a bound.
+    pub fn check_size(&self) -> Result<(), NoRole> {
+        const MOST_NAMES: usize = 1000;
+        let size = |(limit, _): &(Limit, String)| match limit {
+            Limit::Only(names) | Limit::Except(names) => names.len().max(1),
+            Limit::ReadOnly | Limit::Confined => 1,
+        };
+        if self.all.iter().map(size).sum::<usize>() <= MOST_NAMES {
+            return Ok(());
+        }
+        Err(NoRole::refused(format!("its restrictions name more than {MOST_NAMES} tools"), "shorten its lists"))
+    }
+
     fn read_in(&mut self, scope: Scope, entry: &Entry, changes: &mut Changes) -> Result<bool, NoRole> {
         let (key, origin) = (squash(&entry.key), quoted(&entry.key));
         let word = entry.node.spelling().unwrap_or_default();

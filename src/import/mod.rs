@@ -68,6 +68,7 @@ fn convert(
     let source = sources.read(file, read).map_err(|fault| NoRole::fault(&Source::default(), &fault))?;
     let is_toml = file.name.to_ascii_lowercase().ends_with(".toml");
     let agent = if is_toml { codex::read(&source, changes) } else { claude::read(source, changes) }?;
+    agent.limits.check_size()?;
     Ok(Role::new(agent, file.base_name(), mappings, changes))
 }
 
