@@ -98,6 +98,7 @@ fn a_denial_takes_the_whole_tool_and_its_kin() {
         ("disallowedTools: Edit(docs/**)", &base_without("edit write")),
         ("disallowedTools: [Wrte, \"Web*\", TaskStop]", &base_without("write web_fetch web_search job_kill")),
         ("disallowedTools: \"*\"", ""),
+        ("disallowedTools: Write/Edit，Bash:*", &base_without("write edit bash pwsh job_kill job_output")),
         ("tools: PowerShell, Read\ndisallowedTools: Bash", "read"),
         ("tools: mcp__a__x, mcp__ab__x, mcp__c__x\ndisallowedTools: mcp__a, mcp__c__*", "mcp__ab__x"),
     ]);
@@ -173,6 +174,7 @@ fn what_may_hide_a_restriction_is_refused_and_the_rest_is_imported() {
         "model: sonnet\n  tools: Read",
         "tools: true",
         "tools: all except Bash",
+        "tools: Read, not Bash",
         "tools: Bash[git diff]",
         "tools: Bash(echo ), Write, x)",
         "tools:\n  - Bash: git",

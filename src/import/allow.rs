@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use wildmatch::WildMatch;
-
 use super::change::{Changes, Kind};
+use super::denial::denies;
 use super::limits::Limit;
 use crate::syntax::declaration::{ToolName, tool_name};
-use crate::text::{nearest, quoted, quoted_list, squash};
-use crate::tool_equivalents::{can_write, equivalent, namesakes};
+use crate::text::{quoted, quoted_list, squash};
+use crate::tool_equivalents::{can_write, equivalent};
 
 pub type Tools = BTreeSet<String>;
 
@@ -17,14 +16,6 @@ const BASE: [&str; 11] =
     ["read", "write", "edit", "glob", "grep", "bash", "pwsh", "web_fetch", "web_search", "todo_write", "skill"];
 /// Without these, a shell cannot follow or stop a command that it runs in the background.
 const JOB_TOOLS: [&str; 2] = ["job_output", "job_kill"];
-/// Names that grant nothing, as they are no exact equivalent, but whose denial is plain.
-const KINDRED: [(&str, &str); 5] = [
-    ("shell", "bash"),
-    ("applypatch", "edit"),
-    ("applypatch", "write"),
-    ("taskoutput", "job_output"),
-    ("taskstop", "job_kill"),
-];
 const SUBAGENT: &str = "subagent";
 
 /// `None` only for a source that restricts nothing.
@@ -102,33 +93,5 @@ fn removes(limit: &Limit, tool: &str) -> bool {
         Limit::Except(names) => names.iter().any(|name| denies(name, tool)),
         Limit::ReadOnly => can_write(tool),
         Limit::Confined => false,
-    }
-}
-
-fn denies(name: &str, tool: &str) -> bool {
-    // Whatever a shell is denied, the other shell could do.
-    if tool == "pwsh" && denies(name, "bash") {
-        return true;
-    }
-    match tool_name(name) {
-        ToolName::Every => true,
-        ToolName::Glob => {
-            let glob = WildMatch::new_case_insensitive(name);
-            namesakes(tool).chain([tool]).any(|spelling| glob.matches(spelling))
-        }
-        // A rule about paths binds every tool that reads them, or every tool that changes them.
-        ToolName::WithArguments { tool: named } => match equivalent(named) {
-            Some("read") => ["read", "glob", "grep", "lsp"].contains(&tool),
-            Some("edit" | "write") => ["edit", "write"].contains(&tool),
-            _ => denies(named, tool),
-        },
-        ToolName::Mcp { .. } => name.eq_ignore_ascii_case(tool),
-        ToolName::Plain if name.starts_with("mcp__") => {
-            tool.strip_prefix(name.trim_end_matches('_')).is_some_and(|rest| rest.starts_with("__"))
-        }
-        ToolName::Plain => match equivalent(name) {
-            Some(named) => named == tool,
-            None => KINDRED.contains(&(&squash(name), tool)) || nearest(name, namesakes(tool).chain([tool])).is_some(),
-        },
     }
 }

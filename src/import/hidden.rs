@@ -4,7 +4,7 @@ use super::change::{Changes, Kind, NoRole};
 use super::limits::Limits;
 use super::tool_lists;
 use crate::limits::REPEATS_PER_FILE;
-use crate::source::Source;
+use crate::source::{Source, lines};
 use crate::syntax::declaration::{ToolName, is_list_shaped, tool_list, tool_name};
 use crate::syntax::keys::{Restriction, restriction};
 use crate::syntax::{Document, declarations};
@@ -49,15 +49,11 @@ fn declared<'a>(key: &'a str, value: &str) -> Option<InProse<'a>> {
 
 /// A `---` inside a description ends the frontmatter early. A heading or a code block shows that none did.
 fn before_second_fence<'a>(source: &'a Source, document: &Document) -> Vec<InProse<'a>> {
-    let mut found = Vec::new();
-    for (line, declaration) in declarations(&source.text, document.body.clone()) {
-        match source.slice(&line).trim() {
-            "---" => return found,
-            line if line.starts_with(['#', '`', '~']) => break,
-            _ => found.extend(declaration.and_then(|it| declared(source.slice(&it.key), source.slice(&it.value)))),
-        }
-    }
-    Vec::new()
+    let body = lines(&source.text, document.body.clone()).map(|line| (line.start, source.slice(&line).trim()));
+    let fence = body.take_while(|(_, line)| !line.starts_with(['#', '`', '~'])).find(|(_, line)| *line == "---");
+    let above = document.body.start..fence.map_or(document.body.start, |(start, _)| start);
+    let fields = declarations(&source.text, above).filter_map(|(_, field)| field);
+    fields.filter_map(|field| declared(source.slice(&field.key), source.slice(&field.value))).collect()
 }
 
 /// `description: Reviews. tools: Read` has lost a line break, and quoting it would bury the list.

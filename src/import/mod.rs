@@ -5,6 +5,7 @@ mod allow;
 mod change;
 mod claude;
 mod codex;
+mod denial;
 mod destination;
 mod hidden;
 mod hooks;

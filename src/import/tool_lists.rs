@@ -5,7 +5,7 @@ use super::limits::{Limit, Limits, truth};
 use crate::syntax::declaration::{ToolName, tool_name};
 use crate::syntax::keys::{Restriction, restriction};
 use crate::syntax::{Entry, Node, Value};
-use crate::text::quoted;
+use crate::text::{quoted, squash};
 
 pub fn read(kind: Restriction, entry: &Entry, limits: &mut Limits) -> Result<(), NoRole> {
     if let (Restriction::Only, Value::Map(entries)) = (kind, &entry.node.value) {
@@ -20,11 +20,15 @@ pub fn read(kind: Restriction, entry: &Entry, limits: &mut Limits) -> Result<(),
 /// `None` for a list that may mean less than its names say.
 pub fn limit(kind: Restriction, names: Vec<String>) -> Option<Limit> {
     let is_torn_pattern = |name: &String| name.starts_with('(') || name.contains('(') != name.contains(')');
-    // As in `all except Bash`.
+    // As in `all except Bash` and `Read, not Bash`.
+    let is_negation = |name: &String| {
+        restriction(name) == Some(Restriction::Except)
+            || ["except", "no", "not", "without"].contains(&squash(name).as_str())
+    };
     let qualifies_all = names.len() > 1 && names.iter().any(|name| tool_name(name) == ToolName::Every);
     match kind {
         _ if names.iter().any(is_torn_pattern) => None,
-        Restriction::Only if !qualifies_all => Some(Limit::Only(names)),
+        Restriction::Only if !qualifies_all && !names.iter().any(is_negation) => Some(Limit::Only(names)),
         Restriction::Except => Some(Limit::Except(names)),
         _ => None,
     }
