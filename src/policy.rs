@@ -41,7 +41,7 @@ impl Policy {
         let known = || host.known_tools().chain(parents.iter().flat_map(|parent| &parent.offered).map(String::as_str));
         let matches_nothing = |pattern: &&String| {
             let glob = WildMatch::new(pattern);
-            !pattern.starts_with("mcp_") && !known().any(|tool| glob.matches(tool))
+            !may_name_mcp_tool(pattern) && !known().any(|tool| glob.matches(tool))
         };
         self.deny_tools.iter().find(matches_nothing).map_or(Ok(()), |pattern| {
             let fault = config.fault(pattern, format!("{} in `deny-tools` matches no known tool", quoted(pattern)));
@@ -88,6 +88,11 @@ impl Policy {
     }
 }
 
+/// No table lists a server's tools, so only their prefix can be checked.
+fn may_name_mcp_tool(pattern: &str) -> bool {
+    ["mcp__", "mcp_*", "mcp*"].into_iter().any(|prefix| pattern.starts_with(prefix))
+}
+
 fn tool_breach(pattern: &str, surface: &Surface, parent: &Parent, host: &Host) -> Option<String> {
     let glob = WildMatch::new(pattern);
     let denies_shell = ["bash", "pwsh"].into_iter().any(|shell| glob.matches(shell));
@@ -96,9 +101,10 @@ fn tool_breach(pattern: &str, surface: &Surface, parent: &Parent, host: &Host) -
     let is_known = !pattern.contains(['*', '?']) && host.known_tools().any(|tool| tool == pattern);
     let may_be_unseen = !is_known || parent.has_unknown_rows() || host.optional_host_tools.contains(pattern);
     let is_masked = matches!(&surface.mask, Some(Mask::Deny(names)) if names.contains(pattern));
-    let breach = |reach: &Reach, how: &str| {
-        let denied: Vec<_> = reach.tools.iter().chain(&reach.unverified).filter(|tool| glob.matches(tool)).collect();
-        let substitute = reach.tools.iter().find(|tool| *tool == RUN_CODE || denies_shell && is_shell_in_effect(tool));
+    let breach = |reach: &Reach, how: &str, is_masked: bool| {
+        let names = || reach.tools.iter().chain(&reach.unverified);
+        let denied: Vec<_> = names().filter(|tool| glob.matches(tool)).collect();
+        let substitute = names().find(|tool| *tool == RUN_CODE || denies_shell && is_shell_in_effect(tool));
         if !denied.is_empty() {
             Some(format!("{how} {}, which `deny-tools` forbids", quoted_list(denied)))
         } else if let Some(tool) = substitute {
@@ -109,5 +115,7 @@ fn tool_breach(pattern: &str, surface: &Surface, parent: &Parent, host: &Host) -
             })
         }
     };
-    breach(&surface.own, "has").or_else(|| breach(surface.reach(), "can delegate its way to"))
+    // A mask binds one child, and not that child's children.
+    breach(&surface.own, "has", is_masked)
+        .or_else(|| breach(surface.delegated.get()?, "can delegate its way to", false))
 }
