@@ -6,6 +6,7 @@ mod catalog;
 mod check;
 mod compile;
 mod conform;
+mod diff;
 mod explain;
 mod import;
 mod roles;
@@ -40,6 +41,7 @@ enum Command {
     Check(check::Args),
     Show(show::Args),
     Explain(explain::Args),
+    Diff(diff::Args),
     Catalog(catalog::Args),
     Import(import::Args),
     Roles(roles::Args),
@@ -102,6 +104,7 @@ fn run(command: Command) -> Outcome {
         Command::Check(args) => check::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Explain(args) => explain::run(&args),
+        Command::Diff(args) => diff::run(&args),
         Command::Catalog(args) => catalog::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Roles(args) => roles::run(&args),

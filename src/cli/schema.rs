@@ -24,6 +24,8 @@ enum Subject {
     Compile,
     /// What `check --format json` prints
     Check,
+    /// What `diff --format json` prints
+    Diff,
     /// rolec.toml
     Config,
     /// A zeta role's frontmatter
@@ -41,6 +43,7 @@ pub fn run(args: &Args) -> Outcome {
         Subject::Manifest => written::<Manifest<'_>>(),
         Subject::Compile => written::<CompileOutput<'_>>(),
         Subject::Check => written::<CheckOutput<'_>>(),
+        Subject::Diff => written::<crate::diff::DiffOutput<'_>>(),
         Subject::Config => schema_for!(crate::config::Config),
         Subject::Frontmatter => crate::zeta::frontmatter_schema(),
         Subject::Card => crate::agent_plugins::card::schema(),

@@ -1,6 +1,7 @@
 //! The flags that say what to compile, and against what.
 
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
 use crate::dialect::Dialect;
 use crate::host::Platform;
@@ -41,4 +42,7 @@ pub struct Settings {
     /// The settings file [default: the nearest rolec.toml]
     #[arg(long, value_name = "FILE", help_heading = "Host")]
     pub config: Option<PathBuf>,
+    /// A pipe can be read only once, so clones of these settings share what it held.
+    #[arg(skip)]
+    pub piped_preset: Arc<OnceLock<Vec<u8>>>,
 }

@@ -14,6 +14,7 @@ pub mod role_folder;
 mod roots;
 mod settings;
 pub mod sources;
+pub mod sides;
 
 use std::path::Path;
 

@@ -10,6 +10,7 @@ use crate::diff::Context;
 use crate::failure::{Failure, quoted_path};
 use crate::limits::OUTPUT_BYTES;
 use crate::parallel;
+use crate::preset::DEFAULT_PARENT;
 use crate::text::{quoted, quoted_list, sha256};
 
 /// A file to write. It is rendered when its turn comes, so that memory stays flat.
@@ -82,7 +83,7 @@ impl Plan<'_> {
             ));
         }
         let mut ledger =
-            Ledger::new(old.as_ref().map(|old| old.files.clone()).unwrap_or_default(), self.context.clone());
+            Ledger::new(old.as_ref().map(|old| old.files.clone()).unwrap_or_default(), self.context(old.as_ref()));
         let mut has_two_hashes = false;
         for (output, (hash, _)) in self.outputs.iter().zip(&hashes) {
             let record = ledger
@@ -107,6 +108,12 @@ impl Plan<'_> {
             ledger.write(self.folder)?;
         }
         Ok(changes)
+    }
+
+    fn context(&self, old: Option<&Ledger>) -> Context {
+        let Some(old) = old else { return self.context.clone() };
+        let parents = || old.files.values().map(|record| record.owner.parent.as_deref().unwrap_or(DEFAULT_PARENT));
+        self.context.over(&old.context, |id| parents().any(|parent| parent == id))
     }
 
     /// What a killed run left. The lock shows that no run is using it.
@@ -156,7 +163,7 @@ impl Plan<'_> {
         });
         let hashes = hashes.into_iter().collect::<Result<Vec<_>, Failure>>()?;
         let mut changes = Changes {
-            is_context_stale: ledger.is_some_and(|ledger| ledger.context != self.context),
+            is_context_stale: ledger.is_some_and(|ledger| ledger.context != self.context(Some(ledger))),
             ..Changes::default()
         };
         for (output, (_, state)) in self.outputs.iter().zip(&hashes) {

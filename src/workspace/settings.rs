@@ -1,7 +1,7 @@
 //! Finding and reading `rolec.toml`, the host file and the preset.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::discovery::ancestors_in_project;
 use super::files;
@@ -25,6 +25,7 @@ pub struct Configured {
     pub folder: Place,
     pub preset: Option<Place>,
     pub host: Option<Place>,
+    piped_preset: Arc<OnceLock<Vec<u8>>>,
 }
 
 pub fn nearest_config(place: &Place) -> Option<PathBuf> {
@@ -78,7 +79,7 @@ impl Configured {
         if !settings.parents.is_empty() {
             config.parents.clone_from(&settings.parents);
         }
-        Ok(Self { config, file, folder, preset, host })
+        Ok(Self { config, file, folder, preset, host, piped_preset: settings.piped_preset.clone() })
     }
 
     /// What shown paths are relative to.
@@ -133,7 +134,12 @@ impl Configured {
         };
         let id = named.or(self.config.parents.first().map(String::as_str)).unwrap_or(DEFAULT_PARENT);
         let shown = if is_stream { "<stdin>".to_owned() } else { file.shown(self.base()) };
-        Ok(PresetFile::parse(Source::decode(shown, &files::read(&file.given, PRESET_BYTES)?), id)?)
+        let piped = self.piped_preset.get().filter(|_| is_stream).cloned();
+        let bytes = piped.map_or_else(|| files::read(&file.given, PRESET_BYTES), Ok)?;
+        if is_stream {
+            self.piped_preset.get_or_init(|| bytes.clone());
+        }
+        Ok(PresetFile::parse(Source::decode(shown, &bytes), id)?)
     }
 }
 

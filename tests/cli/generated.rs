@@ -6,7 +6,8 @@ use serde_json::Value as Json;
 
 use crate::support::Project;
 
-const SCHEMAS: [&str; 8] = ["manifest", "compile", "check", "config", "frontmatter", "card", "host", "protocol"];
+const SCHEMAS: [&str; 9] =
+    ["manifest", "compile", "check", "diff", "config", "frontmatter", "card", "host", "protocol"];
 
 fn committed(name: &str) -> String {
     std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap()

@@ -1,0 +1,114 @@
+//! What a role can call, and how that changed.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::change::{Change, Kind, names};
+use super::digest::Digest;
+use crate::surface::{Mask, Reach, Surface};
+
+/// What roles with one allow list share. The fields are a manifest's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Grant {
+    pub mask: Option<Mask>,
+    pub tools: BTreeSet<String>,
+    pub open: bool,
+    pub reach: Reach,
+    /// The parent's rows that are dropped, as indices in document order.
+    pub dropped: BTreeSet<usize>,
+}
+
+/// A grant with its digest, so that each is hashed once and each pair compared once.
+#[derive(Debug)]
+pub struct Shared {
+    pub digest: Digest,
+    pub grant: Grant,
+}
+
+impl From<Grant> for Shared {
+    fn from(grant: Grant) -> Self {
+        Self { digest: Digest::of(&grant), grant }
+    }
+}
+
+impl Grant {
+    pub fn of(surface: &Surface) -> Self {
+        let dropped = surface.reasons.iter().enumerate().filter(|(_, reason)| !reason.keeps());
+        Self {
+            mask: surface.mask.clone(),
+            tools: surface.own.tools.clone(),
+            open: surface.own.open,
+            reach: surface.reach().clone(),
+            dropped: dropped.map(|(index, _)| index).collect(),
+        }
+    }
+
+    fn admits(&self, tool: &str) -> bool {
+        self.mask.as_ref().is_none_or(|mask| mask.admits(tool))
+    }
+
+    fn masked_names(&self) -> impl Iterator<Item = &String> {
+        self.mask.iter().flat_map(|(Mask::Allow(names) | Mask::Deny(names))| names)
+    }
+
+    /// All that a new role brings.
+    pub fn introduction(&self) -> Vec<Change> {
+        let note = match (self.open, self.tools.is_empty()) {
+            (true, _) => "with no allow list, so with every tool that the host adds, and",
+            (false, true) => "with no tools",
+            (false, false) => "with",
+        };
+        let line = |note, gained| Change { gained, ..Change::new(Kind::NewRole, note) };
+        let beyond = |names: &BTreeSet<String>| names.difference(&self.tools).cloned().collect::<Vec<_>>();
+        let mut unoffered = self.reach.unverified.clone();
+        unoffered.extend(self.masked_names().filter(|name| self.admits(name)).cloned());
+        let further = [
+            line("and, where the host has them,", beyond(&unoffered)),
+            line("and, by delegating,", beyond(&self.reach.tools)),
+        ];
+        let further = further.into_iter().filter(|change| !change.gained.is_empty());
+        std::iter::once(line(note, self.tools.iter().cloned().collect())).chain(further).collect()
+    }
+}
+
+pub fn changes(old: &Grant, new: &Grant) -> Vec<Change> {
+    let note = if new.tools.is_empty() { "now has no tools" } else { "" };
+    let tools = Change::of_names(Kind::Tools, note, &names(&old.tools), &names(&new.tools));
+    let by_name = [tools, mask(old, new), reach(old, new)].into_iter().flatten().map(Change::widens_by_gain);
+    bounds(old, new).into_iter().chain(by_name).collect()
+}
+
+/// Whether tools that rolec cannot know have come within a role's grasp, or left it.
+fn bounds(old: &Grant, new: &Grant) -> Option<Change> {
+    let (kind, widens, note) = match ((old.open, new.open), (old.reach.open, new.reach.open)) {
+        ((false, true), _) => (Kind::Mask, true, "has no allow list now, so it gets every tool that the host adds"),
+        ((true, false), _) => (Kind::Mask, false, "now has an allow list"),
+        (_, (false, true)) => (Kind::Reach, true, "can now start an agent that has no allow list"),
+        (_, (true, false)) => (Kind::Reach, false, "can no longer start an agent that has no allow list"),
+        _ => return None,
+    };
+    Some(Change::new(kind, note).widens_if(widens))
+}
+
+/// A name counts though nothing registers it today, since the mask will still be there when something does.
+fn mask(old: &Grant, new: &Grant) -> Option<Change> {
+    let mentioned = || old.masked_names().chain(new.masked_names());
+    let admitted = |grant: &Grant| names(mentioned().filter(|name| grant.admits(name)));
+    Change::of_names(Kind::Mask, "lets through", &admitted(old), &admitted(new))
+}
+
+/// What it can get at in any way, less what the changes in its own tools and mask tell already.
+fn reach(old: &Grant, new: &Grant) -> Option<Change> {
+    let beyond = |one: &Grant, other: &Grant| -> Vec<String> {
+        let known = one.reach.tools.difference(&other.reach.tools).filter(|name| !one.tools.contains(*name));
+        // An open reach holds every unverified name, whether or not some allow list spells it out.
+        let is_held = |name: &String| other.reach.open || other.reach.tools.contains(name);
+        let unverified = one.reach.unverified.difference(&other.reach.unverified).filter(|name| !is_held(name));
+        let is_in_mask = |name: &String| !one.open && one.admits(name) && !other.admits(name);
+        names(known.chain(unverified.filter(|name| !is_in_mask(name)))).into_iter().map(str::to_owned).collect()
+    };
+    let change = Change { gained: beyond(new, old), lost: beyond(old, new), ..Change::new(Kind::Reach, "") };
+    (!change.gained.is_empty() || !change.lost.is_empty()).then_some(change)
+}

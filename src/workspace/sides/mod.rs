@@ -1,0 +1,108 @@
+//! The two sides of `rolec diff`, each in any of its forms.
+
+mod folder;
+mod json;
+
+use std::path::Path;
+
+use super::{Inputs, Settings, Workspace};
+use crate::compile::judged::Status;
+use crate::compile::root::Root;
+use crate::dialect::Dialect;
+use crate::diff::Side;
+use crate::failure::{Failure, quoted_path};
+use crate::render::report;
+use crate::routing::Call;
+use crate::terminal;
+
+/// Why a side cannot be compared.
+enum Fault {
+    /// Its roles have errors, which are rendered here.
+    Errors(String),
+    Unreadable(Failure),
+}
+
+impl From<Failure> for Fault {
+    fn from(failure: Failure) -> Self {
+        Self::Unreadable(failure)
+    }
+}
+
+struct Loaded {
+    side: Side,
+    /// Nothing in it says which plugin reads it.
+    is_blank: bool,
+}
+
+/// One after the other, so that only a summary of the first is held while the second is read.
+pub fn read(old: &Path, new: &Path, settings: &Settings) -> Result<(Side, Side), Failure> {
+    let readers = [Some(old), Some(new), settings.preset.as_deref()].into_iter().flatten();
+    if readers.filter(|path| *path == Path::new("-")).count() > 1 {
+        return Err(Failure::with_help("stdin can be read only once", "give a file in place of one `-`"));
+    }
+    let (before, after) = (load(old, settings), load(new, settings));
+    let (mut before, mut after) = match (shown(before, "old", old), shown(after, "new", new)) {
+        (Ok(before), Ok(after)) => (before, after),
+        (Err(failure), _) | (_, Err(failure)) => return Err(failure),
+    };
+    // A side without roles is on the other's host, and a host of cards ships none.
+    if before.is_blank && after.side.has_only_cards() {
+        before.side.forget_shipped_roles();
+    }
+    if after.is_blank && before.side.has_only_cards() {
+        after.side.forget_shipped_roles();
+    }
+    Ok((before.side, after.side))
+}
+
+fn shown(loaded: Result<Loaded, Fault>, which: &str, path: &Path) -> Result<Loaded, Failure> {
+    loaded.map_err(|fault| match fault {
+        Fault::Unreadable(failure) => failure,
+        Fault::Errors(rendered) => {
+            let side = format!("the {which} side, {},", quoted_path(path));
+            terminal::tell(&format!("On {side} rolec found:\n\n{rendered}"));
+            Failure::with_help(format!("{side} has errors"), "cure them, since what a broken role gets cannot be known")
+        }
+    })
+}
+
+fn load(path: &Path, settings: &Settings) -> Result<Loaded, Fault> {
+    let is_folder = path != Path::new("-") && path.is_dir();
+    let stored = if is_folder { folder::read(path)? } else { Some(json::read(path)?) };
+    stored.map_or_else(|| compile(path, settings), |side| Ok(Loaded { side, is_blank: false }))
+}
+
+fn compile(path: &Path, settings: &Settings) -> Result<Loaded, Fault> {
+    let inputs = Inputs { paths: vec![path.to_owned()], settings: settings.clone(), ..Inputs::default() };
+    let mut workspace = Workspace::open_even_if_empty(&inputs)?;
+    let dialect = settings.dialect.or(workspace.configured.config.dialect);
+    // With its last role file gone, a zeta host still serves the shipped roles.
+    if workspace.roots.is_empty() && dialect != Some(Dialect::AgentPlugins) {
+        workspace.roots.push(Root::shipped(false));
+    }
+    let compilation = workspace.compile(&Call::default(), true);
+    if Side::errors(&compilation).next().is_some() {
+        return Err(Fault::Errors(report::diagnostics(Side::errors(&compilation), true)));
+    }
+    let has_roles = compilation.reported().any(|file| file.status != Status::NotARole);
+    if !has_roles {
+        // A path that is one folder too high must not pass for a side without roles.
+        if compilation.reported().any(|file| !file.diagnostics.is_empty()) {
+            terminal::tell(&report::diagnostics(compilation.diagnostics(), true));
+            let message = format!("the host would load none of the files in {}", quoted_path(path));
+            return Err(
+                Failure::with_help(message, "name the role folder itself, or give the project a `rolec.toml`").into()
+            );
+        }
+        terminal::tell(&format!("note: {} has no roles of its own\n", quoted_path(path)));
+    }
+    Ok(Loaded { side: Side::of(&compilation, &workspace.setup), is_blank: !has_roles && dialect.is_none() })
+}
+
+/// For `map_err`, on output that cannot be trusted.
+fn unfit<E: std::fmt::Display>(path: &Path) -> impl FnOnce(E) -> Failure {
+    move |reason| {
+        let message = format!("cannot compare {}: {}", quoted_path(path), crate::text::printable(&reason.to_string()));
+        Failure::with_help(message, "give a project, a role folder, or what `rolec compile` made of one, unchanged")
+    }
+}
