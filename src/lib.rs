@@ -62,6 +62,10 @@ mod failure;
 mod terminal;
 mod workspace;
 
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzz;
+
 pub use api::{Compiled, Compiler};
 pub use diagnostic::{Diagnostic, Severity};
 pub use dialect::Dialect;

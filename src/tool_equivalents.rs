@@ -1,7 +1,7 @@
 //! Claude Code's tool names, and the dsh tools that do the same.
 
 /// Each dsh tool does no more than its namesake. `LS` and `NotebookEdit` have no such tool.
-const EQUIVALENTS: [(&str, &str); 20] = [
+const EQUIVALENTS: [(&str, &str); 22] = [
     ("Read", "read"),
     ("Write", "write"),
     ("Edit", "edit"),
@@ -11,6 +11,8 @@ const EQUIVALENTS: [(&str, &str); 20] = [
     ("Bash", "bash"),
     ("PowerShell", "pwsh"),
     ("BashOutput", "job_output"),
+    ("TaskOutput", "job_output"),
+    ("TaskStop", "job_kill"),
     ("KillShell", "job_kill"),
     ("KillBash", "job_kill"),
     ("WebFetch", "web_fetch"),

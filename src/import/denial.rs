@@ -7,13 +7,7 @@ use crate::text::{nearest, squash};
 use crate::tool_equivalents::{equivalent, namesakes};
 
 /// Names that grant nothing, as they are no exact equivalent, but whose denial is plain.
-const KINDRED: [(&str, &str); 5] = [
-    ("shell", "bash"),
-    ("applypatch", "edit"),
-    ("applypatch", "write"),
-    ("taskoutput", "job_output"),
-    ("taskstop", "job_kill"),
-];
+const KINDRED: [(&str, &str); 3] = [("shell", "bash"), ("applypatch", "edit"), ("applypatch", "write")];
 
 pub fn denies(name: &str, tool: &str) -> bool {
     // `Bash:*` and `Write/Edit` are no names, but they hold some.

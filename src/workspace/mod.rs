@@ -13,8 +13,8 @@ pub mod paths;
 pub mod role_folder;
 mod roots;
 mod settings;
-pub mod sources;
 pub mod sides;
+pub mod sources;
 
 use std::path::Path;
 

@@ -132,11 +132,9 @@ impl Plan<'_> {
         let mut folded: HashMap<String, &Output<'_>> = HashMap::with_capacity(self.outputs.len());
         for output in &self.outputs {
             if let Some(other) = folded.insert(output.name.to_lowercase(), output) {
+                let how = if other.name == output.name { "" } else { ", where case does not count" };
                 let (first, second) = (quoted(&other.owner.source), quoted(&output.owner.source));
-                let message = format!(
-                    "{first} and {second} would both be written to {}, where case does not count",
-                    quoted(&output.name)
-                );
+                let message = format!("{first} and {second} would both be written to {}{how}", quoted(&output.name));
                 return Err(Failure::with_help(message, "rename one of the roles"));
             }
         }

@@ -150,11 +150,11 @@ impl Fields<'_> {
         let Value::List(items) = &entry.node.value else {
             let as_list =
                 |text| Splice::set_key(self.source, self.document, "allow", Some(&quote::list(tool_list(text))));
-            let fix = entry
-                .node
-                .text()
-                .filter(|text| tool_list(text).next().is_some())
-                .map(|text| Fix::safe("make it a list", as_list(text)));
+            // Only commas make a list: `all but bash` and `bash[git]` must not become a grant of `bash`.
+            let has_commas =
+                |text: &str| tool_list(text).eq(text.split(',').map(str::trim).filter(|name| !name.is_empty()));
+            let fix = |text| Fix { safe: has_commas(text), ..Fix::safe("make it a list", as_list(text)) };
+            let fix = entry.node.text().filter(|text| tool_list(text).next().is_some()).map(fix);
             let fault =
                 codes::WRONG_TYPE.at(entry.value_span(), format!("`allow` is {}, not a list", entry.node.kind()));
             self.diagnostics.push(fault.help("write `allow: [read, grep]`, or `allow: []` for no tools").fix(fix));

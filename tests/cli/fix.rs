@@ -18,9 +18,17 @@ fn fixes_converge_and_leave_every_other_byte() {
 
 #[test]
 fn a_safe_fix_grants_nothing() {
-    for fields in
-        ["deny: [bash]", "allow:", "allow: [Read]", "allow: [read]\ndisallowedTools: [read]", "permissionMode: plan"]
-    {
+    for fields in [
+        "deny: [bash]",
+        "allow:",
+        "allow: [Read]",
+        "allow: [read]\ndisallowedTools: [read]",
+        "permissionMode: plan",
+        "allow: all but bash",
+        "allow: bash[git diff]",
+        "unallowedTools: [bash]",
+        "enabled_tools: {read: true}",
+    ] {
         let project = Project::new().role("pebble", fields);
         project.run(1, "check --fix");
         assert_eq!(project.read(FILE), role("pebble", fields));

@@ -1,15 +1,12 @@
 //! `rolec import`. What a role gets is read from its manifest, not from the import's own report.
 
-#![allow(clippy::unwrap_used, clippy::indexing_slicing, reason = "a test fails by panicking")]
-
-mod support;
-
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use serde_json::json;
-use support::{Project, each, seeded};
+
+use crate::support::{Project, each, role, seeded};
 
 const IMPORT: &str = "import old --out roles";
 const FLASH: &str = "deepseek-official/deepseek-flash";
@@ -178,7 +175,7 @@ fn what_may_hide_a_restriction_is_refused_and_the_rest_is_imported() {
         "tools: Bash[git diff]",
         "tools: Bash(echo ), Write, x)",
         "tools:\n  - Bash: git",
-        "enabled_tools: [Read]",
+        "usable_tools: [Read]",
         &format!("tools: {}", "Read, ".repeat(1001)),
     ];
     let whole = [
@@ -269,7 +266,7 @@ fn ids_are_distinct_whatever_the_order_of_the_paths() {
 
 #[test]
 fn nothing_is_overwritten_unasked_and_no_id_gets_a_second_file() {
-    let mine = support::role("pebble", "allow: [grep]");
+    let mine = role("pebble", "allow: [grep]");
     let project = with(agent("pebble", "tools: Read")).file("roles/mine.md", &mine);
     project.run(1, IMPORT).prints("`--force` replaces it");
     assert_eq!(project.read("roles/mine.md"), mine);
@@ -277,7 +274,7 @@ fn nothing_is_overwritten_unasked_and_no_id_gets_a_second_file() {
     project.run(0, IMPORT).prints("1 unchanged");
     assert!(project.snapshot("roles").keys().eq(["mine.md"]));
 
-    let other = with(agent("pebble", "")).file("roles/Pebble.md", support::role("worker", "allow: []"));
+    let other = with(agent("pebble", "")).file("roles/Pebble.md", role("worker", "allow: []"));
     other.run(1, &format!("{IMPORT} --force")).prints("is not the role `pebble`");
     other.run(2, "import old --out old --force").tells("among their sources");
 }

@@ -1,14 +1,11 @@
 //! `rolec diff`: no widening is hidden, and none invented, whatever form a side has.
 
-#![allow(clippy::unwrap_used, clippy::indexing_slicing, reason = "a test fails by panicking")]
-
-mod support;
-
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
-use support::{Project, each, role, seeded};
+
+use crate::support::{Project, each, role, seeded};
 
 type File = (String, String);
 
@@ -160,7 +157,7 @@ fn a_shipped_role_that_returns_widens() {
 #[test]
 fn a_copy_of_a_shipped_role_comes_and_goes_unremarked() {
     let pebble = zeta("pebble", READS);
-    let seeded = [pebble.clone(), file("roles/worker.md", include_str!("../roles/worker.md"))];
+    let seeded = [pebble.clone(), file("roles/worker.md", include_str!("../../roles/worker.md"))];
     assert_eq!(changes(0, &seeded, &[pebble]), [] as [Json; 0]);
 }
 

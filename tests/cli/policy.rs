@@ -1,10 +1,6 @@
 //! `[policy]`: what cannot be proved fails.
 
-#![allow(clippy::indexing_slicing, reason = "a test fails by panicking")]
-
-mod support;
-
-use support::{Project, each};
+use crate::support::{Project, each};
 
 const FLASH: &str = "route: deepseek-official/deepseek-flash";
 const FILES: &str = "- name: '@deepseek-ai/dsh-tool-fs'\n";
