@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::diagnostic::{Diagnostic, codes};
 use crate::dialect::Dialect;
 use crate::host::{BackgroundMode, Caller, Host, Model, Platform, Plugin, Route};
-use crate::lint::Levels;
+use crate::lint::{Levels, stray_character};
 use crate::policy::Policy;
 use crate::source::{Source, Span};
 use crate::text::{nearest, printable, quoted};
@@ -170,7 +170,8 @@ pub fn read_toml<T: serde::de::DeserializeOwned>(source: &Arc<Source>) -> Result
     if let Some(at) = source.first_bad_byte() {
         return Err(codes::INVALID_ENCODING.at(at..at, "the file is not UTF-8 text").in_file(source));
     }
-    toml::from_str(&source.text).map_err(|error| rejected(error.message(), error.span()).in_file(source))
+    toml::from_str(&source.text)
+        .map_err(|error| stray_character::blame(rejected(error.message(), error.span()), source).in_file(source))
 }
 
 /// serde says "unknown field `x`, expected one of `a`, `b`", which holds all that a suggestion needs.

@@ -36,6 +36,9 @@ pub fn read(reading: Reading<'_>) -> Option<Box<Card>> {
         diagnostics.clear();
         return None;
     }
+    if document.is_complete && source.text.trim_start().is_empty() {
+        diagnostics.push(codes::EMPTY_CARD.says("this card is empty"));
+    }
     let mut is_route_readable = document.is_complete;
     let mut text = |key: &str| {
         let entry = document.get(key)?;

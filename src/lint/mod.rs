@@ -4,6 +4,7 @@ pub mod comment_cuts_text;
 pub mod hidden_character;
 mod ignore;
 mod levels;
+pub mod stray_character;
 
 pub use ignore::{Ignore, ignores};
 pub use levels::Levels;
@@ -28,8 +29,9 @@ pub fn settle(file: &mut Judged, levels: &Levels) {
     if diagnostics.len() > REPEATS_PER_FILE {
         *diagnostics = capped(std::mem::take(diagnostics));
     }
+    let place = |diagnostic| stray_character::blame(diagnostic, &file.source).in_file(&file.source);
+    *diagnostics = std::mem::take(diagnostics).into_iter().map(place).collect();
     diagnostics.shrink_to_fit();
-    diagnostics.iter_mut().for_each(|diagnostic| diagnostic.source = Some(file.source.clone()));
 }
 
 /// The last listed diagnostic of a code counts the rest, and takes over their fixes.

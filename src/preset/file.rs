@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::parent::Preset;
 use super::{DECLARATION, DEFAULT_PARENT};
 use crate::diagnostic::{Diagnostic, codes};
+use crate::lint::stray_character;
 use crate::source::Source;
 use crate::syntax::yaml::{self, Reader};
 use crate::syntax::{Node, Value};
@@ -39,7 +40,7 @@ impl PresetFile {
     pub fn parse(mut source: Source, bare_id: &str) -> Result<Self, Diagnostic> {
         source.is_secret = true;
         let source = Arc::new(source);
-        Self::read(&source, bare_id).map_err(|error| error.in_file(&source))
+        Self::read(&source, bare_id).map_err(|error| stray_character::blame(error, &source).in_file(&source))
     }
 
     fn read(source: &Arc<Source>, bare_id: &str) -> Result<Self, Diagnostic> {

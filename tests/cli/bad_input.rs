@@ -101,3 +101,13 @@ mod files {
         }
     }
 }
+
+#[test]
+fn what_a_paste_leaves_is_named() {
+    let project = Project::new().role("pebble", "effort:\u{A0}high");
+    project.run(1, "check").prints("line 4 holds U+00A0");
+    project.write("preset.yml", "- id:\u{A0}fs\n  name: fs\n");
+    project.run(2, "check --preset preset.yml").tells("line 1 holds U+00A0");
+    project.file("rolec.toml", "```toml\nmax-depth = 1\n```\n").run(2, "check").tells("Markdown code fence");
+    assert_eq!(Project::new().file("agents/pebble.md", "").codes(0, ""), ["empty-card"]);
+}

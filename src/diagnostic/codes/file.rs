@@ -81,6 +81,12 @@ codes! {
         cure: "save it as UTF-8, with `---` as its first line",
         example: Words("A card that starts with a blank line."),
     }
+    EMPTY_CARD = Warning "empty-card" {
+        cause: "A file in an agent-plugins folder is empty.",
+        host: "the host offers it as a role with no persona, and all of its parent's tools",
+        cure: "write the card, or remove the file",
+        example: Words("What a failed export leaves."),
+    }
     SKIPPED_OVERRIDE = Error "skipped-override" {
         cause: "A file that the host skips or misreads is meant to replace or disable a role.",
         host: "the host runs the role that this file was meant to replace or disable",
