@@ -52,8 +52,7 @@ pub fn id_mismatch(id: &Located<String>, file_name: &str) -> Diagnostic {
 
 /// Where a role says of itself that it is read-only. A role that reviews read-only replicas does not.
 pub fn read_only_claim(when: &Located<String>, persona: &str, opening: Span) -> Option<Located<String>> {
-    const LEAD_INS: [&str; 8] =
-        ["you are", "you are a", "you're", "you're a", "this role is", "this agent is", "stay", "remain"];
+    const LEAD_INS: [&str; 6] = ["you are", "you are a", "you're", "you're a", "this role is", "this agent is"];
     const SUBJECTS: [&str; 9] =
         ["agent", "role", "review", "audit", "analy", "explor", "research", "investigat", "scout"];
     let is_claim = |text: &str, at: usize, is_summary: bool| {
@@ -67,7 +66,15 @@ pub fn read_only_claim(when: &Located<String>, persona: &str, opening: Span) -> 
             || before.ends_with(['.', '(', ';', '—'])
             || after.is_empty()
             || after.starts_with([')', '.']) && before.ends_with(',');
-        LEAD_INS.iter().any(|words| before.ends_with(words))
+        // "Remain read-only" is an order to the role, and "plans remain read-only" is not.
+        let subject =
+            before.strip_suffix("stay").or(before.strip_suffix("remain")).map(|rest| rest.trim_end_matches(' '));
+        let is_order = |subject: &str| {
+            !subject.ends_with(char::is_alphanumeric)
+                || ["you", "you must", "always"].iter().any(|words| subject.ends_with(words))
+        };
+        subject.is_some_and(is_order)
+            || LEAD_INS.iter().any(|words| before.ends_with(words))
             || is_summary
                 && (stands_alone
                     || after

@@ -52,7 +52,9 @@ fn a_claim_to_be_read_only_counts_only_when_it_is_about_the_role() {
             .codes(0, "")
     };
     assert_eq!(codes("Read-only review of pebbles."), ["not-read-only"]);
+    assert_eq!(codes("Counts. Remain strictly read-only throughout."), ["not-read-only"]);
     assert!(codes("Sets up read-only replicas.").is_empty());
+    assert!(codes("Edits code, while plans remain read-only throughout.").is_empty());
 }
 
 #[test]
