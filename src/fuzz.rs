@@ -1,4 +1,4 @@
-//! What `fuzz/` checks of any bytes. Its finds stay here as tests.
+//! What `.fuzz/` checks of any bytes. Its finds stay here as tests.
 
 #![expect(clippy::unwrap_used, clippy::panic, reason = "a fuzzer hears only panics")]
 
