@@ -1,6 +1,6 @@
 //! `[policy]`: limits on every role. What cannot be proved fails.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,11 +10,11 @@ use crate::compile::judged::{Judged, Resolved};
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, codes};
 use crate::dialect::Dialect;
-use crate::host::{Ability, Host, RUN_CODE};
+use crate::host::{Ability, Host, RUN_CODE, SHELLS};
 use crate::preset::Parent;
 use crate::setup::Setup;
 use crate::surface::{Mask, Reach, Surface};
-use crate::syntax::declaration::{effort_weight, role_id};
+use crate::syntax::declaration::{ToolName, effort_weight, role_id, tool_list, tool_name};
 use crate::text::{nearest, quoted, quoted_list};
 
 /// Limits that every reported role must provably keep.
@@ -41,20 +41,29 @@ impl Policy {
         let known = || host.known_tools().chain(parents.iter().flat_map(|parent| &parent.offered).map(String::as_str));
         let matches_nothing = |pattern: &&String| {
             let glob = WildMatch::new(pattern);
-            !may_name_mcp_tool(pattern) && !known().any(|tool| glob.matches(tool))
+            !known().any(|tool| glob.matches(tool)) && !may_name_mcp_tool(pattern, known())
         };
         self.deny_tools.iter().find(matches_nothing).map_or(Ok(()), |pattern| {
             let fault = config.fault(pattern, format!("{} in `deny-tools` matches no known tool", quoted(pattern)));
-            Err(fault.help("describe the tool under `[plugins]` or `host-tools`").suggest(nearest(pattern, known())))
+            let help = if pattern.starts_with("mcp__") {
+                "write one pattern to a string, and `mcp__SERVER__*` for a whole server"
+            } else {
+                "describe the tool under `[plugins]` or `host-tools`"
+            };
+            Err(fault.help(help).suggest(nearest(pattern, known())))
         })
     }
 
-    pub fn enforce(&self, file: &mut Judged, setup: &Setup) {
-        let is_named = |name: &String| {
-            *name == file.name || file.dialect == Dialect::Zeta && role_id(name).as_ref() == Some(&file.name)
-        };
-        let Some(role) = file.role.as_ref().filter(|_| !self.except.iter().any(is_named)) else { return };
-        let mut breaches: Vec<String> = self.effort_breach(role, &setup.host).into_iter().collect();
+    /// The roles in `except`, as each dialect spells them.
+    pub fn exempt(&self) -> HashSet<(Dialect, String)> {
+        let spellings = |name: &String| [(Dialect::AgentPlugins, Some(name.clone())), (Dialect::Zeta, role_id(name))];
+        self.except.iter().flat_map(spellings).filter_map(|(dialect, name)| Some((dialect, name?))).collect()
+    }
+
+    pub fn enforce(&self, file: &mut Judged, exempt: &HashSet<(Dialect, String)>, setup: &Setup) {
+        let is_bound = || exempt.is_empty() || !exempt.contains(&(file.dialect, file.name.clone()));
+        let Some(role) = file.role.as_ref().filter(|_| is_bound()) else { return };
+        let mut breaches = Vec::new();
         for (parent, surface) in setup.parents.iter().zip(&role.surfaces) {
             if self.require_allow && surface.own.open {
                 breaches.push("has no enforced allow list, and `require-allow` is set".to_owned());
@@ -71,7 +80,11 @@ impl Policy {
         let violation = |breach| {
             codes::POLICY_VIOLATION.says(format!("{} {breach}", quoted(&file.name))).within(role.anchor.clone())
         };
-        file.diagnostics.extend(breaches.into_iter().map(violation));
+        let effort = self.effort_breach(role, &setup.host).map(violation);
+        let effort = effort.map(|error| {
+            error.help("give the role a `route` and an `effort` within the limit, or name it in `except`")
+        });
+        file.diagnostics.extend(breaches.into_iter().map(violation).chain(effort));
     }
 
     fn effort_breach(&self, role: &Resolved, host: &Host) -> Option<String> {
@@ -88,15 +101,22 @@ impl Policy {
     }
 }
 
-/// No table lists a server's tools, so only their prefix can be checked.
-fn may_name_mcp_tool(pattern: &str) -> bool {
-    ["mcp__", "mcp_*", "mcp*"].into_iter().any(|prefix| pattern.starts_with(prefix))
+/// No table lists a server's tools until `host-tools` describes it, so only the pattern's shape can be checked.
+fn may_name_mcp_tool<'a>(pattern: &str, mut known: impl Iterator<Item = &'a str>) -> bool {
+    match tool_name(pattern) {
+        ToolName::Mcp { server } => !known.any(|tool| tool_name(tool) == ToolName::Mcp { server }),
+        ToolName::Glob => {
+            ["mcp__", "mcp_*", "mcp*"].into_iter().any(|prefix| pattern.starts_with(prefix))
+                && tool_list(pattern).eq([pattern])
+        }
+        _ => false,
+    }
 }
 
 fn tool_breach(pattern: &str, surface: &Surface, parent: &Parent, host: &Host) -> Option<String> {
     let glob = WildMatch::new(pattern);
-    let denies_shell = ["bash", "pwsh"].into_iter().any(|shell| glob.matches(shell));
-    let is_shell_in_effect = |tool: &str| host.gives(tool, Ability::Shell) && !["bash", "pwsh"].contains(&tool);
+    let denies_shell = SHELLS.into_iter().any(|shell| glob.matches(shell));
+    let is_shell_in_effect = |tool: &str| host.gives(tool, Ability::Shell) && !SHELLS.contains(&tool);
     // An open role gets whatever its host has, but only a row or server that rolec cannot see adds to that.
     let is_known = !pattern.contains(['*', '?']) && host.known_tools().any(|tool| tool == pattern);
     let may_be_unseen = !is_known || parent.has_unknown_rows() || host.optional_host_tools.contains(pattern);

@@ -1,12 +1,11 @@
 //! Everything besides the roles that decides a result.
 
 use crate::config::Config;
-use crate::diagnostic::{Diagnostic, codes};
+use crate::diagnostic::Diagnostic;
 use crate::host::{Caller, Host};
 use crate::lint::Levels;
 use crate::policy::Policy;
 use crate::preset::{DEFAULT_PARENT, Form, Parent, Preset, PresetFile};
-use crate::text::{quoted, quoted_list};
 
 #[derive(Debug)]
 pub struct Setup {
@@ -27,10 +26,7 @@ impl Setup {
         let implied =
             if preset.as_ref().is_some_and(|file| file.form == Form::Directory) { "dsh-0.1" } else { "dsh-0.2" };
         let name = config.host.as_deref().unwrap_or(implied);
-        let mut host = host_file.or_else(|| Host::built_in(name)).ok_or_else(|| {
-            let help = format!("the hosts are {}, or a host file", quoted_list(Host::built_in_names()));
-            codes::INVALID_CONFIG.says(format!("there is no host {}", quoted(name))).help(help)
-        })?;
+        let mut host = host_file.or_else(|| Host::built_in(name)).ok_or_else(|| Host::unknown(name))?;
         host.plugins.extend(config.plugins.clone());
         preset.iter().try_for_each(|file| file.configure(&mut host))?;
         config.configure(&mut host);

@@ -1,5 +1,7 @@
 //! Claude Code's tool names, and the dsh tools that do the same.
 
+use crate::syntax::declaration::{ToolName, tool_name};
+
 /// Each dsh tool does no more than its namesake. `LS` and `NotebookEdit` have no such tool.
 const EQUIVALENTS: [(&str, &str); 22] = [
     ("Read", "read"),
@@ -46,6 +48,15 @@ const HARMLESS: [&str; 13] = [
 pub fn equivalent(name: &str) -> Option<&'static str> {
     let is_named = |(theirs, ours): &&(&str, &str)| name.eq_ignore_ascii_case(theirs) || name == *ours;
     EQUIVALENTS.iter().find(is_named).map(|(_, ours)| *ours)
+}
+
+/// Whether a person would take this word for a tool, of either host.
+pub fn is_tool(word: &str) -> bool {
+    match tool_name(word) {
+        ToolName::WithArguments { tool } => equivalent(tool).is_some(),
+        ToolName::Mcp { .. } => true,
+        _ => equivalent(word).is_some() || HARMLESS.contains(&word) || word == "delegate",
+    }
 }
 
 /// Claude Code's names for a dsh tool.

@@ -130,9 +130,9 @@ pub fn resolve(
     let parent = Parent::new(Preset::select(&presets, &id)?, &folders.host)?;
     let setup = Setup::bare(folders.host.clone(), vec![parent], caller);
     let compilation = folders.compile(dialect, &setup, &call)?;
-    let files = compilation.about(&role)?;
+    let (file, files) = compilation.about(&role)?;
     let diagnostics = || compilation.general.iter().chain(files.iter().flat_map(|file| &file.diagnostics));
-    let Some(manifest) = files.first().and_then(|file| Manifest::of(file, 0, &setup)) else {
+    let Some(manifest) = Manifest::of(file, 0, &setup) else {
         let error = diagnostics().find(|found| found.is_error()).cloned();
         let error = error.unwrap_or_else(|| codes::UNKNOWN_ROLE.says("the role is disabled, or does not load"));
         return Err(Answer::from(error).with(diagnostics()));

@@ -8,7 +8,7 @@ use percent_encoding::utf8_percent_encode;
 use super::{Format, Outcome, Verdict};
 use crate::compile::Compilation;
 use crate::compile::judged::Status;
-use crate::compile::root::SHIPPED_ROOT;
+use crate::compile::root::is_shipped;
 use crate::diagnostic::{Diagnostic, Severity, codes};
 use crate::diff::Context;
 use crate::failure::{Failure, quoted_path};
@@ -99,11 +99,11 @@ fn update(
     let serving: HashSet<_> = serving.map(|file| file.source.path.as_str()).collect();
     let parents: Vec<_> = (0..setup.parents.len()).map(|index| setup.named_parent(index)).collect();
     let is_in_scope = |owner: &Owner| {
-        let was_read = if owner.source.starts_with(SHIPPED_ROOT) {
+        let was_read = if is_shipped(&owner.source) {
             args.inputs.shipped
                 || workspace.roots.iter().any(|root| root.is_shipped()) && !serving.contains(owner.source.as_str())
         } else {
-            workspace.is_in_scope(&owner.source)
+            workspace.covers(&owner.source)
         };
         owner.kind == args.emit && was_read && parents.contains(&owner.parent.as_deref())
     };
@@ -139,7 +139,7 @@ fn report_changes(folder: &Path, changes: &Changes) -> Outcome {
 }
 
 fn report_staleness(folder: &Path, changes: &Changes) -> Result<Verdict, Failure> {
-    let ledger = Vec::from_iter(changes.is_context_stale.then(|| ledger::FILE_NAME.to_owned()));
+    let ledger = Vec::from_iter(changes.is_ledger_stale.then(|| ledger::FILE_NAME.to_owned()));
     let kinds = [
         ("stale", &changes.written),
         ("stale", &ledger),

@@ -9,7 +9,7 @@ use crate::failure::{Failure, quoted_path};
 use crate::import::report::{FileReport, Report, Status};
 use crate::import::{Destination, ModelMapping, NoRole, Target, import};
 use crate::workspace::paths::Place;
-use crate::workspace::{Configured, Settings, files, role_folder, sources};
+use crate::workspace::{Configured, Inputs, Settings, Workspace, files, role_folder, sources};
 use crate::{parallel, terminal};
 
 /// Turn Claude Code and Codex agents into zeta roles, never wider than their sources
@@ -58,8 +58,14 @@ pub fn run(args: &Args) -> Outcome {
     }
 
     let _lock = files::lock(&args.out)?;
-    let present = role_folder::read_files(&args.out)?;
-    let destination = Destination::new(&present, args.force);
+    let workspace =
+        Workspace::open_even_if_empty(&Inputs { paths: vec![args.out.clone()], settings, ..Inputs::default() })?;
+    if workspace.folders_of(Dialect::AgentPlugins).any(|(.., folder)| folder.absolute == out.absolute) {
+        let message = format!("{} is read as agent-plugins, where no tool list is enforced", quoted_path(&args.out));
+        return Err(Failure::with_help(message, "choose another folder, or give it the dialect `zeta` in rolec.toml"));
+    }
+    let (present, lower) = (role_folder::read_files(&args.out)?, workspace.lower_ids(&out)?);
+    let destination = Destination::new(&present, lower, args.force);
     let failure = std::sync::OnceLock::new();
     let report = Report::new(parallel::map_owned(imported, |file| {
         FileReport::new(file, |role| {

@@ -31,8 +31,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Outcome {
     let workspace = Workspace::open_as_host(&args.inputs)?;
     let (setup, compilation) = (&workspace.setup, workspace.compile(&args.call, true));
-    let files = compilation.about(&args.role)?;
-    let file = files.first().ok_or_else(|| Failure::new("there is no such role"))?;
+    let (file, files) = compilation.about(&args.role)?;
     match file.dialect {
         Dialect::Zeta if args.call.effort.is_some() => {
             return Err(Failure::with_help("a zeta call has no effort", "the role's `effort` decides"));

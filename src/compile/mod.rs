@@ -52,8 +52,9 @@ impl<'a> Job<'a> {
         general.extend(about_cards);
         general.extend(self.setup.parents.iter().flat_map(|parent| parent.warnings.iter().cloned()));
         general.retain_mut(|diagnostic| self.setup.levels.apply(diagnostic));
+        let exempt = self.setup.policy.exempt();
         parallel::for_each(&mut files, |file| {
-            self.setup.policy.enforce(file, self.setup);
+            self.setup.policy.enforce(file, &exempt, self.setup);
             lint::settle(file, &self.setup.levels);
         });
         Compilation { files, general }
@@ -89,8 +90,8 @@ impl Compilation {
         files
     }
 
-    /// The files that have a say in what `name` is, the deciding one first.
-    pub fn about(&self, name: &str) -> Result<Vec<&Judged>, Diagnostic> {
+    /// The file that decides what `name` is, and all that have a say, that one first.
+    pub fn about(&self, name: &str) -> Result<(&Judged, Vec<&Judged>), Diagnostic> {
         let id = role_id(name);
         let is_about = |file: &&Judged| match file.dialect {
             Dialect::Zeta => file.is_about(id.as_deref().unwrap_or(name)),
@@ -107,7 +108,7 @@ impl Compilation {
             };
             (!file.is_reported, decides, !crate::diagnostic::has_error(&file.diagnostics))
         });
-        if files.is_empty() { Err(self.unknown_role(name)) } else { Ok(files) }
+        Ok((files.first().ok_or_else(|| self.unknown_role(name))?, files))
     }
 
     /// Whether a zeta root that the one at `root` overrides, or stands beside, has a role with this id.

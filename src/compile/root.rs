@@ -14,7 +14,7 @@ use crate::source::Source;
 static SHIPPED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/roles");
 
 /// What stands for the shipped roles' folder in a path.
-pub const SHIPPED_ROOT: &str = "<shipped>";
+const SHIPPED_ROOT: &str = "<shipped>";
 
 /// Reads a file on the core's behalf.
 pub type Read<'a> = &'a (dyn Fn(&Path) -> Result<Vec<u8>, Diagnostic> + Sync);
@@ -94,14 +94,22 @@ impl RoleFile {
         self.name.rsplit('/').next().unwrap_or_default()
     }
 
-    /// Its name without folders or extensions.
     pub fn stem(&self) -> &str {
-        self.base_name().split('.').next().unwrap_or_default()
+        stem(self.base_name())
     }
 
     pub fn is_readme(&self) -> bool {
         self.stem().eq_ignore_ascii_case("readme")
     }
+}
+
+/// A file's name without its extensions.
+pub fn stem(name: &str) -> &str {
+    name.split('.').next().unwrap_or_default()
+}
+
+pub fn is_shipped(path: &str) -> bool {
+    path.strip_prefix(SHIPPED_ROOT).is_some_and(|rest| rest.starts_with('/'))
 }
 
 pub fn shipped_files() -> impl Iterator<Item = (&'static str, &'static [u8])> {

@@ -10,11 +10,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::grant::{Grant, Shared};
-use super::role::{Profile, Role, is_shipped};
+use super::host::HostContext;
+use super::role::{Profile, Role};
 use super::rows::Row;
 use super::side::{Roster, Side};
 use super::unseen::Census;
 use crate::compile::Compilation;
+use crate::compile::root::is_shipped;
 use crate::dialect::Dialect;
 use crate::policy::Policy;
 use crate::setup::Setup;
@@ -24,6 +26,7 @@ use crate::setup::Setup;
 pub struct Context {
     /// `[policy]`.
     pub policy: Policy,
+    pub host: HostContext,
     /// How many errors there were, in the files that were asked for and in those beside them.
     pub errors: usize,
     /// By the parent's id.
@@ -51,16 +54,17 @@ pub struct ShippedRoles {
 
 impl Context {
     pub fn of(compilation: &Compilation, setup: &Setup) -> Self {
-        let Side { policy, rosters } = Side::reading_personas(compilation, setup, |file| is_shipped(&file.source.path));
+        let Side { policy, host, rosters } =
+            Side::reading_personas(compilation, setup, |file| is_shipped(&file.source.path));
         let parents = rosters.into_iter().map(|(id, roster)| (id, ParentContext::of(roster))).collect();
-        Self { policy, errors: Side::errors(compilation).count(), parents }
+        Self { policy, host, errors: Side::errors(compilation).count(), parents }
     }
 
     /// A folder keeps what other runs wrote for other parents, so it keeps their context too.
     pub fn over(&self, earlier: &Self, has_files: impl Fn(&str) -> bool) -> Self {
         let parents = earlier.parents.iter().filter(|(id, _)| has_files(id)).chain(&self.parents);
         let parents = parents.map(|(id, parent)| (id.clone(), parent.clone())).collect();
-        Self { policy: self.policy.clone(), errors: self.errors, parents }
+        Self { policy: self.policy.clone(), host: self.host.clone(), errors: self.errors, parents }
     }
 }
 

@@ -6,6 +6,7 @@ mod change;
 mod context;
 mod digest;
 mod grant;
+mod host;
 mod pairing;
 mod policy;
 pub mod render;

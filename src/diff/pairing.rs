@@ -7,12 +7,13 @@ use super::change::{Change, Kind, names};
 use super::report::{Changes, Entry, Report, shared};
 use super::role::{self, Role};
 use super::side::{Roster, Side};
-use super::{grant, policy, rows, unseen};
+use super::{grant, host, policy, rows, unseen};
 use crate::parallel;
 
 /// Absent when roles that a side has no manifests for differ, so that nothing can be proved of them.
 pub fn compare(mut old: Side, new: Side) -> Option<Report> {
     let mut general = policy::changes(&old.policy, &new.policy);
+    general.extend(host::changes(&old.host, &new.host));
     general.extend(follow_renamed_parent(&mut old, &new));
     let parents = Change::of_names(Kind::Parent, "", &names(old.rosters.keys()), &names(new.rosters.keys()));
     general.extend(parents.map(Change::widens_by_gain));

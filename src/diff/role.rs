@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::change::{Change, Kind};
 use super::digest::Digest;
 use super::grant::Shared;
-use crate::compile::root::SHIPPED_ROOT;
 use crate::dialect::Dialect;
 use crate::routing::{Effort, ResolvedRoute, Via};
 
@@ -48,10 +47,6 @@ impl Profile {
             effort: routing.and_then(|(_, resolved)| effort(resolved)),
         }
     }
-}
-
-pub fn is_shipped(source: &str) -> bool {
-    source.strip_prefix(SHIPPED_ROOT).is_some_and(|rest| rest.starts_with('/'))
 }
 
 impl Role {

@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 use super::change::{Change, Kind};
 use super::digest::Digest;
 use super::grant::Grant;
-use crate::preset::{self, Parent};
+use crate::preset::{self, PERSONA_KEYS, Parent};
 
 /// One row of a parent.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -21,6 +21,9 @@ pub struct Row {
     /// It is enabled, and may register tools that rolec cannot know. Left out when false.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unknown: bool,
+    /// Of the settings with which a delegation row limits its children, when it has any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub limits: Option<Digest>,
 }
 
 pub fn of(parent: &Parent) -> Vec<Row> {
@@ -29,9 +32,17 @@ pub fn of(parent: &Parent) -> Vec<Row> {
         let own = Digest::of(&own_fields(row));
         enclosing.truncate(row.path.len().saturating_sub(1));
         enclosing.push(own);
-        let unknown = row.is_enabled && matches!(row.kind, preset::Kind::Unknown | preset::Kind::Opaque);
+        let unknown = row.may_register_anything();
+        let limits =
+            ["toolFilter", "maxDepth"].map(|key| row.config().get(key).filter(|_| !row.delegation_tools.is_empty()));
+        let limits = limits.iter().any(Option::is_some).then(|| Digest::of(&limits));
         // A group decides when its rows are on and what they see, which no table tells for an unknown one.
-        Row { label: row.label().to_owned(), digest: if unknown { Digest::of(&enclosing) } else { own }, unknown }
+        Row {
+            label: row.label().to_owned(),
+            digest: if unknown { Digest::of(&enclosing) } else { own },
+            unknown,
+            limits,
+        }
     };
     parent.rows.iter().map(summary).collect()
 }
@@ -40,7 +51,9 @@ fn own_fields(row: &preset::Row) -> Json {
     let mut fields = row.fields.clone();
     match (row.kind, fields.get_mut("config")) {
         (preset::Kind::Group, Some(rows)) => *rows = Json::Null,
-        (preset::Kind::Persona, Some(Json::Object(config))) => config.retain(|key, _| key != "prefix" && key != "text"),
+        (preset::Kind::Persona, Some(Json::Object(config))) => {
+            config.retain(|key, _| !PERSONA_KEYS.contains(&key.as_str()))
+        }
         _ => {}
     }
     let mut fields = Json::Object(fields);
@@ -49,26 +62,29 @@ fn own_fields(row: &preset::Row) -> Json {
 }
 
 /// By label, which may repeat. A row's position does not count.
-type Mounted<'a> = BTreeMap<&'a str, BTreeSet<(Digest, bool)>>;
+type Mounted<'a> = BTreeMap<&'a str, BTreeSet<(Digest, bool, Option<Digest>)>>;
 
 fn mounted<'a>(rows: &'a [Row], grant: &Grant) -> Mounted<'a> {
     let mut mounted = Mounted::new();
     for (_, row) in rows.iter().enumerate().filter(|(index, _)| !grant.dropped.contains(index)) {
-        mounted.entry(&row.label).or_default().insert((row.digest, row.unknown));
+        mounted.entry(&row.label).or_default().insert((row.digest, row.unknown, row.limits));
     }
     mounted
 }
 
 pub fn changes(old: (&[Row], &Grant), new: (&[Row], &Grant)) -> Vec<Change> {
-    // An unknown row is kept for every role, so it serves any agent in reach that has no allow list.
-    let is_exposed = new.1.reach.open;
+    // An unknown row is kept for every role, so it serves any agent in reach whose mask could admit its tools.
+    let is_exposed = new.1.reach.open || !new.1.reach.unverified.is_empty();
     let (old, new) = (mounted(old.0, old.1), mounted(new.0, new.1));
-    let (mut unknown, mut added, mut edited) = (Vec::new(), Vec::new(), Vec::new());
+    let [mut unknown, mut unbound, mut added, mut edited]: [Vec<String>; 4] = Default::default();
     for (&label, rows) in new.iter().filter(|(label, rows)| old.get(*label) != Some(rows)) {
         let before = old.get(label);
-        let is_news = |row: &(Digest, bool)| row.1 && before.is_none_or(|before| !before.contains(row));
+        let is_news = |row: &(Digest, bool, _)| row.1 && before.is_none_or(|before| !before.contains(row));
         match before {
             _ if is_exposed && rows.iter().any(is_news) => &mut unknown,
+            Some(before) if before.iter().any(|was| was.2.is_some() && rows.iter().any(|row| row.2 != was.2)) => {
+                &mut unbound
+            }
             Some(_) => &mut edited,
             None => &mut added,
         }
@@ -77,6 +93,8 @@ pub fn changes(old: (&[Row], &Grant), new: (&[Row], &Grant)) -> Vec<Change> {
     let lost = old.keys().filter(|label| !new.contains_key(*label)).map(|&label| label.to_owned()).collect();
     let changes = [
         Change { gained: unknown, ..Change::new(Kind::Rows, "new or changed, and could register any tool") }
+            .widens_if(true),
+        Change { gained: unbound, ..Change::new(Kind::Rows, "no longer limits its children as it did") }
             .widens_if(true),
         Change { gained: added, lost, ..Change::new(Kind::Rows, "") },
         Change { gained: edited, ..Change::new(Kind::Rows, "with other settings") },

@@ -4,11 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::grant::{Grant, Shared};
-use super::role::{Profile, Role, is_shipped};
+use super::host::HostContext;
+use super::role::{Profile, Role};
 use super::rows::{self, Row};
 use super::unseen::Census;
 use crate::compile::Compilation;
 use crate::compile::judged::{Judged, Resolved};
+use crate::compile::root::is_shipped;
 use crate::diagnostic::Diagnostic;
 use crate::dialect::Dialect;
 use crate::parallel;
@@ -19,6 +21,7 @@ use crate::surface::Surface;
 #[derive(Debug)]
 pub struct Side {
     pub(super) policy: Policy,
+    pub(super) host: HostContext,
     /// By parent.
     pub(super) rosters: BTreeMap<String, Roster>,
 }
@@ -43,7 +46,7 @@ impl Side {
             let roles = roles_under(index, &serving, is_read);
             (parent.id.clone(), Roster { rows: rows::of(parent), roles, unseen: Census::default() })
         });
-        Self { policy: setup.policy.clone(), rosters: rosters.collect() }
+        Self { policy: setup.policy.clone(), host: HostContext::of(compilation, setup), rosters: rosters.collect() }
     }
 
     /// Errors count in files that were not asked for too, since the host may serve what a broken file was to replace.
@@ -61,6 +64,7 @@ impl Side {
     }
 
     pub fn forget_shipped_roles(&mut self) {
+        self.host.reads_zeta = false;
         self.rosters.values_mut().for_each(|roster| roster.roles.retain(|role| !role.is_shipped));
     }
 }

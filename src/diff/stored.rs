@@ -8,9 +8,10 @@ use serde::Deserialize;
 use super::context::{Context, ParentContext, ShippedRoles};
 use super::digest::Digest;
 use super::grant::{Grant, Shared};
-use super::role::{Profile, Role, is_shipped};
+use super::role::{Profile, Role};
 use super::side::{Roster, Side};
 use super::unseen::Census;
+use crate::compile::root::is_shipped;
 use crate::dialect::Dialect;
 use crate::routing::{Effort, ResolvedRoute};
 use crate::surface::{Mask, Reach};
@@ -103,7 +104,7 @@ pub fn side(context: Context, manifests: Vec<Summary>) -> Result<Side, String> {
     match by_parent.keys().next() {
         Some(id) => Err(format!("its context lacks the parent {}", quoted(id))),
         None if rosters.is_empty() => Err("its context has no parent".to_owned()),
-        None => Ok(Side { policy: context.policy, rosters }),
+        None => Ok(Side { policy: context.policy, host: context.host, rosters }),
     }
 }
 

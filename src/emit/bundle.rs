@@ -26,6 +26,7 @@ pub fn files(presets: Vec<Emitted<'_>>) -> Vec<Output<'_>> {
         "type": "module",
         "dsh": {"bundle": {"patch": format!("./{PATCH_FILE}")}},
     });
+    let parts = presets.iter().map(Emitted::owner).collect();
     let presets = Arc::new(presets);
     let claimed = presets.clone();
     vec![
@@ -33,7 +34,7 @@ pub fn files(presets: Vec<Emitted<'_>>) -> Vec<Output<'_>> {
         Output::new(CLAIM_FILE.to_owned(), owner(), move || {
             pretty_json(&claimed.iter().map(Emitted::claim).collect::<Vec<_>>())
         }),
-        Output::new(PATCH_FILE.to_owned(), owner(), move || patch(&presets).into()),
+        Output { parts, ..Output::new(PATCH_FILE.to_owned(), owner(), move || patch(&presets).into()) },
         Output::new("package.json".to_owned(), owner(), move || pretty_json(&package)),
     ]
 }

@@ -5,12 +5,10 @@ use super::{Asset, CLAIM_FILE, DETAILS_FILE};
 use crate::preset::ROWS_FILE;
 use crate::syntax::quote;
 use crate::text::pretty_json;
-use crate::workspace::ledger::{Kind, Owner};
 use crate::workspace::out_dir::Output;
 
 pub fn files<'a>(preset: Emitted<'a>, assets: &'a [Asset]) -> Vec<Output<'a>> {
-    let owner =
-        Owner { kind: Kind::Presets, parent: Some(preset.parent.id.clone()), source: preset.file.source.path.clone() };
+    let owner = preset.owner();
     let path = |name: &str| format!("{}/{name}", preset.id);
     let file = |name, render: fn(&Emitted<'_>) -> Vec<u8>| {
         let preset = preset.clone();

@@ -15,6 +15,7 @@ use crate::surface::{Mask, Surface};
 use crate::syntax::Node;
 use crate::syntax::declaration::relative_assets;
 use crate::text::quoted;
+use crate::workspace::ledger::{Kind, Owner};
 use crate::zeta::plugins::plugins;
 
 const MASK_ID: &str = "rolec-mask";
@@ -60,9 +61,13 @@ impl<'a> Emitted<'a> {
         self.surface.mask.is_some()
     }
 
+    pub fn owner(&self) -> Owner {
+        Owner { kind: Kind::Presets, parent: Some(self.parent.id.clone()), source: self.file.source.path.clone() }
+    }
+
     /// How dsh lists it.
     pub fn details(&self) -> serde_json::Map<String, Json> {
-        let name = format!("Role: {} ({})", self.file.name, self.parent.id);
+        let name = crate::manifest::preset_name(&self.file.name, &self.parent.id);
         [("name", name.as_str()), ("description", self.file.description())]
             .into_iter()
             .map(|(key, text)| (key.to_owned(), text.into()))

@@ -11,7 +11,13 @@ use serde::{Deserialize, Serialize};
 pub use catalog::{Caller, Listing, Model, Route};
 pub use tool_table::{Ability, Plugin, RUN_CODE};
 
-/// The hosts that rolec has data for. The first is the default.
+use crate::diagnostic::{Diagnostic, codes};
+use crate::text::{quoted, quoted_list};
+
+/// Each platform has one of these.
+pub const SHELLS: [&str; 2] = ["bash", "pwsh"];
+
+/// The hosts that rolec has data for.
 const BUILT_IN: [(&str, &str); 2] = [
     ("dsh-0.2", include_str!("../../spec/hosts/dsh-0.2.json")),
     ("dsh-0.1", include_str!("../../spec/hosts/dsh-0.1.json")),
@@ -102,6 +108,11 @@ impl Host {
 
     pub fn built_in_names() -> impl Iterator<Item = &'static str> {
         BUILT_IN.iter().map(|(name, _)| *name)
+    }
+
+    pub fn unknown(name: &str) -> Diagnostic {
+        let help = format!("the hosts are {}, or a host file", quoted_list(Self::built_in_names()));
+        codes::INVALID_CONFIG.says(format!("there is no host {}", quoted(name))).help(help)
     }
 
     pub fn persona_keys(&self) -> impl Iterator<Item = &str> {

@@ -14,7 +14,7 @@ pub fn denies(name: &str, tool: &str) -> bool {
     let head = name.split('(').next().filter(|_| !name.starts_with("mcp__")).unwrap_or_default();
     let words = head.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
     let is_named = |tool| words.clone().chain([name]).any(|word| names(word, tool));
-    // Whatever one shell is denied, the other could do.
+    // Claude Code's `Bash` is the shell on every platform, so denying it denies `pwsh` too.
     is_named(tool) || tool == "pwsh" && is_named("bash")
 }
 

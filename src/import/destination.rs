@@ -1,6 +1,6 @@
 //! Where a role goes in a folder that may hold others. It goes by id, as a host does.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::change::NoRole;
 use super::role::Role;
@@ -11,6 +11,8 @@ pub struct Destination<'a> {
     by_id: HashMap<&'a str, (&'a str, &'a File)>,
     /// In lower case, since not every file system tells case apart.
     by_name: HashMap<String, &'a str>,
+    /// The ids of the roots underneath.
+    lower: HashSet<String>,
     may_replace: bool,
 }
 
@@ -22,11 +24,11 @@ pub struct Target<'a> {
 }
 
 impl<'a> Destination<'a> {
-    pub fn new(files: &'a Files, may_replace: bool) -> Self {
+    pub fn new(files: &'a Files, lower: HashSet<String>, may_replace: bool) -> Self {
         // Of two files with one id, a host takes the first by name.
         let by_id = files.iter().rev().filter_map(|(name, file)| Some((file.id.as_deref()?, (name.as_str(), file))));
         let by_name = files.keys().map(|name| (name.to_lowercase(), name.as_str()));
-        Self { by_id: by_id.collect(), by_name: by_name.collect(), may_replace }
+        Self { by_id: by_id.collect(), by_name: by_name.collect(), lower, may_replace }
     }
 
     pub fn target(&self, role: &Role) -> Result<Target<'a>, NoRole> {
@@ -43,6 +45,10 @@ impl<'a> Destination<'a> {
             (None, Some(name)) => Err(NoRole::refused(
                 format!("{} in the output folder is not the role {}", quoted(name), quoted(&role.id)),
                 "rename that file, or the agent",
+            )),
+            (None, None) if !self.may_replace && self.lower.contains(&role.id) => Err(NoRole::refused(
+                format!("another root has a role {}, which this would override", quoted(&role.id)),
+                "rename the agent, or pass `--force`",
             )),
             (None, None) => Ok(Target { name, old: None, new }),
         }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use heck::ToKebabCase;
 
-use crate::compile::root::{RoleFile, shipped_files};
+use crate::compile::root::{shipped_files, stem};
 use crate::syntax::declaration::role_id;
 
 /// An id is a file's name too, and a slash command's.
@@ -25,8 +25,7 @@ pub fn wanted(name: Option<&str>, file_name: &str) -> String {
 
 /// One id for each wanted one, with the reason where it differs. The first to want an id gets it.
 pub fn assign(wanted: &[&str]) -> Vec<(String, Option<&'static str>)> {
-    let shipped: HashSet<_> =
-        shipped_files().map(|(name, bytes)| RoleFile::new(name, bytes).stem().to_owned()).collect();
+    let shipped: HashSet<_> = shipped_files().map(|(name, _)| stem(name)).collect();
     // A made-up id must not be one that a later file asks for by name.
     let mut taken: HashSet<String> = wanted.iter().map(|&id| id.to_owned()).collect();
     let mut served = HashSet::new();

@@ -2,10 +2,9 @@
 
 use super::change::{Changes, Kind, NoRole};
 use super::{hooks, tool_lists};
-use crate::syntax::keys::{Restriction, mode_can_write, restriction};
+use crate::syntax::keys::{Restriction, implied, mode_can_write, restriction, truth};
 use crate::syntax::{Entry, Node};
 use crate::text::{quoted, squash};
-use crate::tool_equivalents::equivalent;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Limit {
@@ -59,7 +58,8 @@ impl Limits {
         let (key, origin) = (squash(&entry.key), quoted(&entry.key));
         let word = entry.node.spelling().unwrap_or_default();
         let kind = restriction(&entry.key);
-        let is_about_tools = kind.is_some() || key.ends_with("tools");
+        let implied = kind.is_none().then(|| implied(entry)).flatten();
+        let is_about_tools = kind.is_some() || implied.is_some();
         match kind {
             Some(Restriction::Mode) => self.set_mode(&entry.key, &word, changes),
             _ if scope == Scope::McpServer && is_about_tools => {
@@ -75,7 +75,6 @@ impl Limits {
                     changes.note(Kind::Restriction, format!("{nested}{origin} was read as the agent's `{field}`"));
                 }
             }
-            None if is_about_tools => return Err(tool_lists::unclear(&entry.key)),
             None if key == "hooks" => {
                 hooks::read(&entry.node, self, changes);
                 return Ok(false);
@@ -84,10 +83,11 @@ impl Limits {
             None if ["isolation", "approvalpolicy", "sandboxworkspacewrite"].contains(&key.as_str()) => {
                 self.confine(origin, changes);
             }
-            None => {
-                // Codex switches single tools off: `web_search = "disabled"`, `shell_tool = false`.
-                let tool = if key == "shelltool" { Some("bash") } else { equivalent(&key) };
-                let Some(tool) = tool.filter(|_| truth(&word) == Some(false)) else {
+            None => match implied {
+                Some((Restriction::Mode, _)) => self.set_mode(&entry.key, &word, changes),
+                Some((_, Some(tools))) => self.add(Limit::Except(tools), origin),
+                Some((_, None)) => return Err(tool_lists::unclear(&entry.key)),
+                None => {
                     let inner = match scope {
                         _ if entry.key == "<<" => scope,
                         _ if key == "mcpservers" => Scope::McpServer,
@@ -95,9 +95,8 @@ impl Limits {
                         _ => scope,
                     };
                     return self.search(inner, &entry.node, changes).map(|()| false);
-                };
-                self.add(Limit::Except(vec![tool.to_owned()]), origin);
-            }
+                }
+            },
         }
         Ok(true)
     }
@@ -112,7 +111,7 @@ impl Limits {
         let origin = quoted(&format!("{key}: {mode}"));
         if !mode_can_write(mode) {
             self.add(Limit::ReadOnly, origin);
-        } else if squash(mode) == "workspacewrite" {
+        } else if squash(mode).starts_with("workspace") {
             self.confine(origin, changes);
         } else {
             changes.note(Kind::LeftOut, format!("{origin} takes no tool away"));
@@ -130,13 +129,5 @@ impl Limits {
     fn confine(&mut self, origin: String, changes: &mut Changes) {
         changes.note(Kind::NotEnforced, format!("a role cannot carry {origin}: only the host can confine its tools"));
         self.add(Limit::Confined, origin);
-    }
-}
-
-pub fn truth(word: &str) -> Option<bool> {
-    match word.trim().to_lowercase().as_str() {
-        "true" | "yes" | "on" | "allow" | "enabled" => Some(true),
-        "false" | "no" | "off" | "disabled" => Some(false),
-        _ => None,
     }
 }

@@ -1,9 +1,9 @@
 //! The value of a key such as `tools` or `disallowedTools`: a text, a list or a mapping.
 
 use super::change::NoRole;
-use super::limits::{Limit, Limits, truth};
+use super::limits::{Limit, Limits};
 use crate::syntax::declaration::{ToolName, tool_name};
-use crate::syntax::keys::{Restriction, restriction};
+use crate::syntax::keys::{Restriction, restriction, truth};
 use crate::syntax::{Entry, Node, Value};
 use crate::text::{quoted, squash};
 

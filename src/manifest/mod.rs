@@ -93,7 +93,7 @@ impl<'a> Manifest<'a> {
         let has_preset = file.dialect == Dialect::Zeta;
         let preset = has_preset.then(|| RolePreset {
             id: format!("roles-zeta/{}@{}", file.name, parent.id),
-            name: format!("Role: {} ({})", file.name, parent.id),
+            name: preset_name(&file.name, &parent.id),
             parent: &parent.id,
             plugins: lowered.plugins(&persona),
         });
@@ -127,6 +127,10 @@ impl<'a> Manifest<'a> {
             persona,
         })
     }
+}
+
+pub fn preset_name(role: &str, parent: &str) -> String {
+    format!("Role: {role} ({parent})")
 }
 
 /// A card's effort on an unknown caller's route has no effective value, yet changes what the child gets.

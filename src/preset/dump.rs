@@ -31,9 +31,19 @@ impl PresetFile {
         self.form == Form::Dump && !self.host_rows.iter().any(|row| name(row) == Some(PLUGIN))
     }
 
+    pub fn plugin_setting<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, Diagnostic> {
+        let config = self.host_rows.iter().rfind(|row| is_plugin(row)).and_then(|row| row.get("config"));
+        config.map_or(Ok(None), |config| setting(config, key)).map_err(|error| error.in_file(&self.source))
+    }
+
     pub fn configure(&self, host: &mut Host) -> Result<(), Diagnostic> {
         self.host_rows.iter().try_for_each(|row| configure(row, host)).map_err(|error| error.in_file(&self.source))
     }
+}
+
+/// A patch names the row by its id alone.
+fn is_plugin(row: &Node) -> bool {
+    name(row).map_or(id(row) == Some("roles-zeta"), |name| name == PLUGIN)
 }
 
 fn configure(row: &Node, host: &mut Host) -> Result<(), Diagnostic> {
@@ -45,7 +55,7 @@ fn configure(row: &Node, host: &mut Host) -> Result<(), Diagnostic> {
         plugin.registered(&config).iter().for_each(|tool| host.add_host_tool(tool, delegating.contains(tool)));
     }
     let read = match (name(row), id(row)) {
-        (Some(PLUGIN), _) | (None, Some("roles-zeta")) => plugin_settings,
+        _ if is_plugin(row) => plugin_settings,
         (_, Some("subagent-model-selection-settings")) => allowed_list,
         (Some("@deepseek-ai/dsh-llm-pi-ai"), _) | (_, Some("llm-pi-ai")) => providers,
         (Some("@deepseek-ai/dsh-llm-deepseek"), _) | (_, Some("llm-deepseek")) => built_in_provider,

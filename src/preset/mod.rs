@@ -12,4 +12,6 @@ pub use row::{Kind, PERSONA, Row};
 pub const DECLARATION: &str = "@deepseek-ai/dsh-agent-preset";
 /// The row list of a directory-form preset.
 pub const ROWS_FILE: &str = "agent.cordis.yml";
+/// The keys under which the releases of dsh read a persona.
+pub const PERSONA_KEYS: [&str; 2] = ["prefix", "text"];
 pub const DEFAULT_PARENT: &str = "standard";

@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 
 use super::row::{Kind, Row};
 use crate::diagnostic::{Diagnostic, codes};
-use crate::host::Host;
+use crate::host::{Ability, Host};
 use crate::source::Source;
 use crate::syntax::Node;
 use crate::syntax::declaration::original_preset;
@@ -106,9 +106,13 @@ impl Parent {
         self.rows.iter().enumerate().filter(|(_, row)| row.path.len() == 1).map(|(index, _)| index)
     }
 
-    /// Whether a row may register tools that no table lists.
     pub fn has_unknown_rows(&self) -> bool {
-        self.rows.iter().any(|row| row.is_enabled && matches!(row.kind, Kind::Unknown | Kind::Opaque))
+        self.rows.iter().any(Row::may_register_anything)
+    }
+
+    /// Whether a tool starts a child that no role's mask binds.
+    pub fn starts_built_in(&self, tool: &str, host: &Host) -> bool {
+        self.delegation_tools.contains(tool) || host.gives(tool, Ability::Delegate)
     }
 }
 
@@ -158,7 +162,7 @@ fn persona_row(preset: &Preset, rows: &[Row], host: &Host) -> Result<Option<usiz
             row,
         );
     }
-    let key = ["prefix", "text"].into_iter().find(|key| row.config().get(key).is_some());
+    let key = super::PERSONA_KEYS.into_iter().find(|key| row.config().get(key).is_some());
     match key.filter(|key| preset.origin.is_some() && !host.persona_keys().any(|known| known == *key)) {
         Some(key) => {
             let message =

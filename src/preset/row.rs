@@ -74,6 +74,10 @@ impl Row {
     }
 
     /// Its id, or its name when it has none.
+    pub fn may_register_anything(&self) -> bool {
+        self.is_enabled && matches!(self.kind, Kind::Unknown | Kind::Opaque)
+    }
+
     pub fn label(&self) -> &str {
         self.id.as_deref().unwrap_or(&self.name)
     }

@@ -69,9 +69,7 @@ impl Tree<'_> {
         let is_first = depth == ROLE_DEPTH;
         let directly = is_first && starts_roles(&surface.own, depth, self.host);
         let built_in = surface.unmasked.as_ref().map(|child| {
-            let is_built_in = |tool: &&String| {
-                self.parent.delegation_tools.contains(*tool) || self.host.gives(tool, Ability::Delegate)
-            };
+            let is_built_in = |tool: &&String| self.parent.starts_built_in(tool, self.host);
             let tools = listed(surface.own.tools.iter().chain(&surface.own.unverified).filter(is_built_in));
             let roles =
                 (is_first && !directly && starts_roles(child, depth + 1, self.host)).then(|| self.any_role(depth + 2));

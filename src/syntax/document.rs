@@ -1,6 +1,8 @@
 //! A role file of either dialect: frontmatter entries and a body.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use super::envelope::{Declaration, Fence, declarations};
 use super::node::{Entry, Value};
@@ -20,6 +22,8 @@ pub struct Document {
     pub body: Span,
     /// A key that is not in `entries` is truly absent, not lost in a fault.
     pub is_complete: bool,
+    /// Where each key first stands, for a file with too many to search.
+    index: OnceLock<HashMap<String, usize>>,
 }
 
 impl Document {
@@ -68,7 +72,12 @@ impl Document {
     }
 
     pub fn get(&self, key: &str) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.key == key)
+        const SEARCHED: usize = 64;
+        if self.entries.len() <= SEARCHED {
+            return self.entries.iter().find(|entry| entry.key == key);
+        }
+        let index = || self.entries.iter().enumerate().rev().map(|(at, entry)| (entry.key.clone(), at)).collect();
+        self.entries.get(*self.index.get_or_init(index).get(key)?)
     }
 
     /// Where the frontmatter ends, or would start.

@@ -1,6 +1,10 @@
 //! What a frontmatter key looks like to a person, in any dialect.
 
+use heck::ToSnakeCase;
+
+use super::node::{Entry, Value};
 use crate::text::{slips, squash};
+use crate::tool_equivalents::{equivalent, is_tool};
 
 /// A way in which a key takes something from a role.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +67,7 @@ const RESTRICTIONS: [(Restriction, &[&str]); 4] = [
             "unallowedtools",
         ],
     ),
-    (Restriction::Mode, &["permissionmode", "sandboxmode", "readonly"]),
+    (Restriction::Mode, &["permissionmode", "defaultpermissions", "sandbox", "sandboxmode", "readonly"]),
     (Restriction::Off, &["disabled", "enabled"]),
 ];
 
@@ -102,9 +106,52 @@ pub fn restriction(key: &str) -> Option<Restriction> {
     near.min_by_key(|(distance, _)| *distance).map(|(_, kind)| kind)
 }
 
+/// What an entry with a key of its author's own invention takes away, and the words that say so when they can be told.
+pub fn implied(entry: &Entry) -> Option<(Restriction, Option<Vec<String>>)> {
+    const LABELS: [&str; 6] = ["tags", "keywords", "category", "categories", "languages", "triggers"];
+    const HINTS: [&str; 12] = [
+        "tool", "only", "except", "exclude", "excluded", "block", "blocked", "restrict", "mask", "permit", "no",
+        "without",
+    ];
+    let key = squash(&entry.key);
+    if OTHER_FIELDS.contains(&key.as_str()) || LABELS.contains(&key.as_str()) {
+        return None;
+    }
+    let word = squash(&entry.node.spelling().unwrap_or_default());
+    if word == "readonly" {
+        return Some((Restriction::Mode, Some(vec![word])));
+    }
+    // Codex switches single tools off: `web_search = "disabled"`, `include_apply_patch_tool = false`.
+    let switched: &[&str] = match key.trim_start_matches("include").trim_end_matches("tool") {
+        _ if truth(&word) != Some(false) => &[],
+        "shell" => &["bash"],
+        "applypatch" => &["write", "edit"],
+        name => &Vec::from_iter(equivalent(name)),
+    };
+    if !switched.is_empty() {
+        return Some((Restriction::Except, Some(switched.iter().map(|&tool| tool.to_owned()).collect())));
+    }
+    let names = entry.node.tool_names().unwrap_or_default();
+    let tools = names.iter().filter(|name| is_tool(name)).count();
+    // One word, as in `kind: agent`, says too little without its key.
+    let is_list = names.len() > 1 || matches!(entry.node.value, Value::List(_));
+    let has_hint =
+        || entry.key.to_snake_case().split('_').any(|word| HINTS.contains(&word) || restriction(word).is_some());
+    (key.ends_with("tools") || tools > 0 && (is_list && tools == names.len() || has_hint()))
+        .then_some((Restriction::Except, None))
+}
+
+pub fn truth(word: &str) -> Option<bool> {
+    match word.trim().to_lowercase().as_str() {
+        "true" | "yes" | "on" | "allow" | "enabled" => Some(true),
+        "false" | "no" | "off" | "disabled" => Some(false),
+        _ => None,
+    }
+}
+
 /// Whether the value of a [`Restriction::Mode`] key leaves writing possible. An unknown one does not.
 pub fn mode_can_write(value: &str) -> bool {
-    ["default", "acceptedits", "auto", "bypasspermissions", "workspacewrite", "dangerfullaccess", "false"]
+    ["default", "acceptedits", "auto", "bypasspermissions", "workspace", "workspacewrite", "dangerfullaccess", "false"]
         .contains(&squash(value).as_str())
 }
 

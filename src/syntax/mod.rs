@@ -5,6 +5,7 @@ mod document;
 mod entry;
 mod envelope;
 pub mod keys;
+pub mod loose;
 mod node;
 pub mod quote;
 mod repair;
@@ -13,5 +14,4 @@ pub mod template;
 pub mod yaml;
 
 pub use document::Document;
-pub use envelope::declarations;
 pub use node::{Entry, Node, Value};

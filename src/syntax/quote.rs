@@ -35,7 +35,7 @@ pub fn quoted(text: &str) -> String {
     }
 }
 
-/// Without quotes where no YAML reader, old or new, could take it for anything else.
+/// Without quotes where it is plainly text. That includes the effort `off`, since both hosts read YAML 1.2.
 pub fn scalar(text: &str) -> String {
     let is_keyword =
         ["true", "false", "null", "yes", "no", "on", "y", "n"].iter().any(|word| text.eq_ignore_ascii_case(word));

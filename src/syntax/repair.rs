@@ -4,7 +4,7 @@ use super::envelope::{Declaration, Line, LineKind, Separator, read_lines};
 use super::node::{Entry, Node, Value};
 use super::splice::Splice;
 use super::yaml::{self, Reader};
-use super::{keys, quote};
+use super::{keys, loose, quote};
 use crate::diagnostic::{Diagnostic, Fix, codes};
 use crate::source::{Source, Span};
 use crate::text::quoted;
@@ -98,6 +98,13 @@ impl Chunk<'_> {
             let reason =
                 format!("{} is indented, so it is read as part of {}", quoted(source.slice(&inner.key)), quoted(key));
             Some(yaml::invalid(&reason, inner.key.clone()).help("start the key at the beginning of its line"))
+        } else if let Some(mistyped) = loose::on_lines(source, head.value.end..self.span().end).next() {
+            // No fix, since making text of this line would bury it.
+            let reason = format!("{} reads as a restriction, but not as a key", quoted(source.slice(&mistyped.key)));
+            Some(
+                yaml::invalid(&reason, mistyped.key)
+                    .help("write the key as one word, with a colon and a space after it"),
+            )
         } else if !keys::is_prose(key) || !starts_plainly && !rest.is_empty() || written.is_empty() {
             Some(error)
         } else if let Some(stray) = rest.iter().find(|line| !line.is_indented && is_content(line)) {

@@ -125,7 +125,7 @@ impl Builder<'_> {
             None | Some("!!str" | "!") => Value::Text(text),
             Some("!!js") if self.reader == Reader::Preset => Value::Js(text),
             Some("!!null" | "!!bool" | "!!int" | "!!float") => resolve(text),
-            Some(tag) => return Err(unknown_tag(tag, span)),
+            Some(_) => return Err(unknown_tag(span)),
         };
         Ok(Node { value, span, is_plain: is_plain && tag.is_none() })
     }
@@ -138,8 +138,8 @@ impl Builder<'_> {
         tag: Option<&Tag>,
         span: Span,
     ) -> Result<(), Diagnostic> {
-        if let Some(tag) = tag.map(Tag::original).filter(|tag| !matches!(tag.as_str(), "!!map" | "!!seq")) {
-            return Err(unknown_tag(&tag, span));
+        if tag.map(Tag::original).is_some_and(|tag| !matches!(tag.as_str(), "!!map" | "!!seq")) {
+            return Err(unknown_tag(span));
         }
         if self.open.len() >= NESTING {
             return Err(too_deep(span));
@@ -266,9 +266,9 @@ pub(super) fn invalid(reason: &str, span: Span) -> Diagnostic {
     codes::INVALID_YAML.at(span, format!("invalid YAML: {reason}"))
 }
 
-fn unknown_tag(tag: &str, span: Span) -> Diagnostic {
-    let shown = if tag.starts_with("!!") { quoted(tag) } else { "`!`".to_owned() };
-    invalid(&format!("the tag {shown} has no meaning here"), span)
+/// The message leaves out the tag, which in a dump may be a secret that starts with `!`.
+fn unknown_tag(span: Span) -> Diagnostic {
+    invalid("this value starts with a `!` tag that has no meaning here", span)
 }
 
 fn too_deep(span: Span) -> Diagnostic {

@@ -20,8 +20,15 @@ pub fn is_project(folder: &Path) -> bool {
 }
 
 /// The folders from `folder` up to its project's, or to the top when it is in none.
-pub fn ancestors_in_project(folder: &Path) -> impl Iterator<Item = &Path> {
+fn ancestors_in_project(folder: &Path) -> impl Iterator<Item = &Path> {
     std::iter::successors(Some(folder), |folder| folder.parent().filter(|_| !is_project(folder)))
+}
+
+/// A submodule, or a clone that is a role folder, is under the settings of the project around it.
+pub fn is_part_of_another(folder: &Path) -> bool {
+    let link = || std::fs::read_to_string(folder.join(".git")).unwrap_or_default();
+    let is_submodule = || link().trim_end().rsplit('/').nth(1) != Some("worktrees") && link().contains("/modules/");
+    name(folder) == "roles" || folder.join(".git").is_file() && is_submodule()
 }
 
 /// The root that a file belongs to: the nearest folder with a root's name, else its own.
@@ -92,12 +99,26 @@ pub fn likely_folders(project: &Place) -> BTreeSet<String> {
     files.filter_map(|entry| Some(slashed(&project.up_to(entry.path().parent()?).given))).collect()
 }
 
-/// Whether a project's folder is plainly a root itself: by its name, or by the frontmatter at its top.
+/// Whether a folder is plainly a root itself: by its name, or by the frontmatter at its top.
 pub fn is_root(folder: &Path) -> bool {
-    let has_frontmatter = |path: &Path| {
-        let bytes = super::files::read_role(path).unwrap_or_default();
-        Document::parse(&Source::decode("", &bytes)).0.fence.is_some()
-    };
-    let mut files = WalkDir::new(folder).max_depth(1).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-    ROOT_NAMES.contains(&name(folder)) || files.any(|file| is_markdown(file.path()) && has_frontmatter(file.path()))
+    ROOT_NAMES.contains(&name(folder)) || heads(folder).any(|document| document.fence.is_some())
+}
+
+/// Whether a file at a folder's top is a zeta role, rather than some page with frontmatter.
+pub fn holds_zeta_role(folder: &Path) -> bool {
+    heads(folder).any(|document| {
+        let has = |key| document.get(key).is_some();
+        has("id") && ["when", "allow", "disabled"].into_iter().any(has)
+            || name(folder) == "roles" && document.fence.is_some()
+    })
+}
+
+fn heads(folder: &Path) -> impl Iterator<Item = Document> {
+    let files = WalkDir::new(folder).max_depth(1).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    files.filter(|file| is_markdown(file.path())).map(|file| head(file.path()))
+}
+
+/// A regular file's frontmatter, as far as it can be read.
+pub fn head(path: &Path) -> Document {
+    Document::parse(&Source::decode("", &super::files::read_role(path).unwrap_or_default())).0
 }

@@ -30,10 +30,13 @@ pub struct Record {
     pub hashes: Vec<String>,
     #[serde(flatten)]
     pub owner: Owner,
+    /// What a bundle's presets were made from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Owner>,
 }
 
 /// What a file was made from.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Owner {
     pub kind: Kind,
     /// Null for a manifest that was compiled without a preset, and for a bundle.
@@ -42,7 +45,7 @@ pub struct Owner {
     pub source: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     /// One JSON manifest for each role and parent

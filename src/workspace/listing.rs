@@ -10,7 +10,7 @@ use crate::dialect::Dialect;
 use crate::failure::Failure;
 
 /// A zeta host reads only the first, but a file with one of the others was meant to be read.
-const ZETA_EXTENSIONS: [&str; 3] = [".md", ".md.txt", ".markdown"];
+const ZETA_EXTENSIONS: [&str; 6] = [".md", ".markdown", ".mdx", ".txt", ".yaml", ".yml"];
 
 pub const NOT_REGULAR: &str = "this is not a regular file";
 

@@ -16,6 +16,7 @@ mod settings;
 pub mod sides;
 pub mod sources;
 
+use std::collections::HashSet;
 use std::path::Path;
 
 pub use inputs::{Inputs, Settings};
@@ -52,8 +53,10 @@ impl Workspace {
     pub fn open(inputs: &Inputs) -> Result<Self, Failure> {
         let workspace = Self::open_even_if_empty(inputs)?;
         let names_file = inputs.paths.iter().any(|path| !path.is_dir());
-        let holds_roles =
-            workspace.roots.iter().flat_map(|root| &root.files).any(|file| file.is_reported && !file.is_readme());
+        let holds_roles = workspace.roots.iter().any(|root| {
+            let is_read = |name: &str| root.dialect != Dialect::Zeta || !name.contains('/');
+            root.files.iter().any(|file| file.is_reported && !file.is_readme() && is_read(&file.name))
+        });
         if names_file || holds_roles { Ok(workspace) } else { Err(workspace.no_roles(inputs)) }
     }
 
@@ -69,9 +72,12 @@ impl Workspace {
         };
         let places = inputs.paths.iter().map(find).collect::<Result<Vec<_>, _>>()?;
         let here = Place::new(Path::new("."))?;
-        let configured =
+        let mut configured =
             Configured::load(&inputs.settings, if places.is_empty() { std::slice::from_ref(&here) } else { &places })?;
         let setup = configured.setup()?;
+        if inputs.home {
+            configured.follow_dump(&setup)?;
+        }
 
         let mut planner = Planner::new(inputs, &configured);
         let mut projects = Vec::new();
@@ -86,7 +92,7 @@ impl Workspace {
         }
         projects.iter().try_for_each(|project| planner.add_project(project))?;
         for place in places {
-            if discovery::is_project(&place.absolute) {
+            if planner.is_project(&place)? {
                 planner.add_project(&place)?;
                 projects.push(place);
             } else {
@@ -101,17 +107,16 @@ impl Workspace {
     }
 
     fn no_roles(&self, inputs: &Inputs) -> Failure {
-        let likely: Vec<_> = self.projects.iter().flat_map(discovery::likely_folders).collect();
+        let likely: Vec<_> = self.projects.iter().chain(&self.folders).flat_map(discovery::likely_folders).collect();
         let homes = [self.configured.roles_dir(), roots::user_cards()].into_iter().flatten().filter(|_| inputs.home);
         let searched: Vec<_> = homes.chain(self.projects.iter().cloned()).collect();
         let searched = if searched.is_empty() { &self.folders } else { &searched };
         let searched: Vec<_> = searched.iter().map(|place| quoted_path(&place.given)).collect();
         let likely = if likely.is_empty() { String::new() } else { format!(" (perhaps {})", quoted_list(likely)) };
+        let home = if inputs.home { "" } else { "`--home` for your own roles or " };
         Failure::with_help(
             format!("found no roles in {}", searched.join(" or ")),
-            format!(
-                "name their folder{likely}, or pass `--home` for your own roles or `--shipped` for the built-in ones"
-            ),
+            format!("name their folder{likely}, or pass {home}`--shipped` for the built-in ones"),
         )
     }
 
@@ -140,9 +145,40 @@ impl Workspace {
         on_disk.filter(move |((_, root), _)| root.dialect == dialect).map(|((index, root), place)| (index, root, place))
     }
 
+    /// The ids in the zeta folders that `folder` overrides, or stands beside.
+    pub fn lower_ids(&self, folder: &Place) -> Result<HashSet<String>, Failure> {
+        let is_own = |place: &Place| place.absolute == folder.absolute;
+        let layer = self.folders_of(Dialect::Zeta).find(|(.., place)| is_own(place)).map(|(_, root, _)| root.layer);
+        let mut ids = HashSet::new();
+        for (_, root, place) in self.folders_of(Dialect::Zeta) {
+            if !is_own(place) && Some(root.layer) <= layer {
+                ids.extend(role_folder::read_files(&place.absolute)?.into_values().filter_map(|file| file.id));
+            }
+        }
+        Ok(ids)
+    }
+
     /// Whether a shown path lies in a folder that was asked for whole.
     pub fn is_in_scope(&self, path: &str) -> bool {
         self.scopes.iter().any(|scope| paths::is_within(path, scope))
+    }
+
+    /// Whether this run would have compiled the role of a shown path, if there still were one.
+    pub fn covers(&self, path: &str) -> bool {
+        let base = self.configured.base();
+        let place = |shown: &str| Place::new(&base.unwrap_or(Path::new("")).join(shown)).map(|place| place.absolute);
+        let Ok(file) = place(path) else { return false };
+        let is_in_root = |dialect| {
+            // A zeta host does not look into subfolders, which may be roots themselves.
+            let holds = |folder: &Path| {
+                if dialect == Dialect::Zeta { file.parent() == Some(folder) } else { file.starts_with(folder) }
+            };
+            self.folders_of(dialect).any(|(_, root, folder)| holds(&folder.absolute) && self.is_in_scope(&root.path))
+        };
+        self.projects.iter().any(|project| file.starts_with(&project.absolute))
+            || [Dialect::Zeta, Dialect::AgentPlugins].into_iter().any(is_in_root)
+            // Its folder was renamed or removed, so no later run would cover it.
+            || !self.scopes.is_empty() && file.parent().is_some_and(|folder| !folder.exists())
     }
 
     /// The dialects of the files that are reported.

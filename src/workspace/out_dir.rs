@@ -1,6 +1,6 @@
 //! `--out`: bringing a folder up to date, and touching nothing that rolec did not write.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -18,13 +18,19 @@ pub struct Output<'a> {
     /// Below the folder, with `/`.
     pub name: String,
     pub owner: Owner,
+    /// The roles in a file that holds several.
+    pub parts: Vec<Owner>,
     pub is_executable: bool,
     pub render: Box<dyn Fn() -> Vec<u8> + Sync + 'a>,
 }
 
 impl<'a> Output<'a> {
     pub fn new(name: String, owner: Owner, render: impl Fn() -> Vec<u8> + Sync + 'a) -> Self {
-        Self { name, owner, is_executable: false, render: Box::new(render) }
+        Self { name, owner, parts: Vec::new(), is_executable: false, render: Box::new(render) }
+    }
+
+    fn record(&self, hashes: Vec<String>) -> Record {
+        Record { hashes, owner: self.owner.clone(), parts: self.parts.clone() }
     }
 }
 
@@ -46,7 +52,7 @@ pub struct Changes {
     pub foreign: Vec<String>,
     /// Files that would be pruned, but were edited.
     pub left: Vec<String>,
-    pub is_context_stale: bool,
+    pub is_ledger_stale: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,14 +92,11 @@ impl Plan<'_> {
             Ledger::new(old.as_ref().map(|old| old.files.clone()).unwrap_or_default(), self.context(old.as_ref()));
         let mut has_two_hashes = false;
         for (output, (hash, _)) in self.outputs.iter().zip(&hashes) {
-            let record = ledger
-                .files
-                .entry(output.name.clone())
-                .or_insert_with(|| Record { hashes: Vec::new(), owner: output.owner.clone() });
-            record.owner.clone_from(&output.owner);
-            record.hashes.retain(|known| known != hash);
-            record.hashes.push(hash.clone());
-            has_two_hashes |= record.hashes.len() > 1;
+            let mut known = ledger.files.remove(&output.name).map(|record| record.hashes).unwrap_or_default();
+            known.retain(|known| known != hash);
+            known.push(hash.clone());
+            has_two_hashes |= known.len() > 1;
+            ledger.files.insert(output.name.clone(), output.record(known));
         }
         if old.as_ref() != Some(&ledger) {
             ledger.write(self.folder)?;
@@ -103,7 +106,7 @@ impl Plan<'_> {
         if has_two_hashes || !changes.pruned.is_empty() {
             changes.pruned.iter().for_each(|name| _ = ledger.files.remove(name));
             for (output, (hash, _)) in self.outputs.iter().zip(hashes) {
-                ledger.files.insert(output.name.clone(), Record { hashes: vec![hash], owner: output.owner.clone() });
+                ledger.files.insert(output.name.clone(), output.record(vec![hash]));
             }
             ledger.write(self.folder)?;
         }
@@ -141,6 +144,22 @@ impl Plan<'_> {
         Ok(())
     }
 
+    /// A bundle is written whole, so a run over a part of its roles would drop the rest.
+    fn refuse_dropping_parts(&self, records: &BTreeMap<String, Record>) -> Result<(), Failure> {
+        for (output, record) in self.outputs.iter().filter_map(|output| Some((output, records.get(&output.name)?))) {
+            let kept: HashSet<_> = output.parts.iter().collect();
+            if let Some(part) = record.parts.iter().find(|part| !kept.contains(part) && !(self.is_in_scope)(part)) {
+                let (source, parent) = (quoted(&part.source), quoted(part.parent.as_deref().unwrap_or_default()));
+                let message = format!("the bundle has {source} under {parent}, which this run does not cover");
+                return Err(Failure::with_help(
+                    message,
+                    "compile all of its roles and parents, or delete the bundle first",
+                ));
+            }
+        }
+        Ok(())
+    }
+
     fn survey(
         &self,
         ledger: Option<&Ledger>,
@@ -149,6 +168,7 @@ impl Plan<'_> {
         self.refuse_collisions()?;
         let empty = BTreeMap::new();
         let records = ledger.map_or(&empty, |ledger| &ledger.files);
+        self.refuse_dropping_parts(records)?;
         let numbered: Vec<_> = self.outputs.iter().enumerate().collect();
         let hashes = parallel::map(&numbered, |&(index, output)| {
             let bytes = (output.render)();
@@ -161,7 +181,7 @@ impl Plan<'_> {
         });
         let hashes = hashes.into_iter().collect::<Result<Vec<_>, Failure>>()?;
         let mut changes = Changes {
-            is_context_stale: ledger.is_some_and(|ledger| ledger.context != self.context(Some(ledger))),
+            is_ledger_stale: ledger.is_none_or(|ledger| ledger.context != self.context(Some(ledger))),
             ..Changes::default()
         };
         for (output, (_, state)) in self.outputs.iter().zip(&hashes) {
@@ -171,17 +191,21 @@ impl Plan<'_> {
                 State::Foreign => changes.foreign.push(output.name.clone()),
             }
         }
-        let wanted: std::collections::HashSet<_> = self.outputs.iter().map(|output| &output.name).collect();
+        let wanted: HashSet<_> = self.outputs.iter().map(|output| &output.name).collect();
+        let mut unwanted = Vec::new();
+        let mut edited = HashSet::new();
         for (name, record) in
             records.iter().filter(|(name, record)| !wanted.contains(name) && (self.is_in_scope)(&record.owner))
         {
             if self.state(name, None, Some(record))? == State::Foreign {
-                &mut changes.left
-            } else {
-                &mut changes.pruned
+                changes.left.push(name.clone());
+                edited.insert(&record.owner);
             }
-            .push(name.clone());
+            unwanted.push((name, &record.owner));
         }
+        // An edited preset keeps the files beside it, its mask above all.
+        unwanted.retain(|(_, owner)| !edited.contains(owner));
+        changes.pruned = unwanted.into_iter().map(|(name, _)| name.clone()).collect();
         Ok((changes, hashes))
     }
 

@@ -45,9 +45,9 @@ pub fn read_package(from: Option<&Path>) -> Result<Files, Failure> {
     }
 }
 
-pub fn read(path: &Path) -> Result<Folder, Failure> {
+pub fn read(path: &Path, has_pack: bool) -> Result<Folder, Failure> {
     let ledger = |name| read_versioned(&path.join(name), LEDGER_VERSION).map(Option::unwrap_or_default);
-    Ok(Folder { files: read_files(path)?, ledger: ledger(LEDGER)?, plugin_ledger: ledger(PLUGIN_LEDGER)? })
+    Ok(Folder { files: read_files(path)?, ledger: ledger(LEDGER)?, plugin_ledger: ledger(PLUGIN_LEDGER)?, has_pack })
 }
 
 /// Writes one role file, unless it has changed since it was read as `old`.

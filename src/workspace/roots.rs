@@ -68,16 +68,32 @@ impl<'a> Planner<'a> {
         }
     }
 
+    fn is_configured(&self, place: &Place) -> bool {
+        self.configured.config.roots.iter().any(|root| self.configured.place(root.path()).absolute == place.absolute)
+    }
+
+    /// Whether a PATH is to be searched for roots. An unpacked archive has no `.git`, and is a project all the same.
+    pub fn is_project(&self, place: &Place) -> Result<bool, Failure> {
+        let (folder, is_own) = (&place.absolute, place.absolute == self.configured.folder.absolute);
+        if !folder.is_dir() || self.is_configured(place) && !is_own {
+            return Ok(false);
+        }
+        let is_told_dialect = self.inputs.settings.dialect.or(self.configured.config.dialect).is_some();
+        Ok(discovery::is_project(folder)
+            || !is_told_dialect && !discovery::is_root(folder) && !discovery::roots(folder)?.is_empty())
+    }
+
     pub fn add_project(&mut self, project: &Place) -> Result<(), Failure> {
         self.scopes.push(project.shown(self.configured.base()));
-        if !self.configured.config.roots.is_empty() {
+        let is_own = self.inputs.settings.config.is_some() || self.configured.folder.absolute == project.absolute;
+        if is_own && !self.configured.config.roots.is_empty() {
             let roots = self.add_configured()?;
             roots.iter().for_each(|place| _ = self.add_folder(place));
             return Ok(());
         }
         let found = discovery::roots(&project.absolute)?;
         // A role folder may be a repository itself, or hold its own `rolec.toml`.
-        if found.is_empty() && discovery::is_root(&project.absolute) {
+        if discovery::holds_zeta_role(&project.absolute) || found.is_empty() && discovery::is_root(&project.absolute) {
             self.add_folder(project);
         }
         for below in found {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::discovery::ancestors_in_project;
+use super::discovery::{is_part_of_another, is_project};
 use super::files;
 use super::inputs::Settings;
 use super::paths::{Place, name};
@@ -14,7 +14,6 @@ use crate::limits::{PRESET_BYTES, ROLE_BYTES};
 use crate::preset::{DEFAULT_PARENT, PresetFile, ROWS_FILE};
 use crate::setup::Setup;
 use crate::source::Source;
-use crate::text::{quoted, quoted_list};
 
 /// `rolec.toml` with the flags laid over it.
 #[derive(Debug)]
@@ -29,7 +28,8 @@ pub struct Configured {
 }
 
 pub fn nearest_config(place: &Place) -> Option<PathBuf> {
-    ancestors_in_project(&place.absolute)
+    let is_top = |folder: &Path| is_project(folder) && !is_part_of_another(folder);
+    std::iter::successors(Some(place.absolute.as_path()), |folder| folder.parent().filter(|_| !is_top(folder)))
         .map(|folder| folder.join(FILE_NAME))
         .find(|file| file.symlink_metadata().is_ok())
 }
@@ -105,6 +105,18 @@ impl Configured {
         self.config.roles_dir.as_deref().map(|path| self.place(path)).or_else(|| Some(self.dsh_home()?.join("agents")))
     }
 
+    /// Takes the plugin's own settings for its folder from a dump, where `rolec.toml` has none.
+    pub fn follow_dump(&mut self, setup: &Setup) -> Result<(), Failure> {
+        let Some(dump) = &setup.preset else { return Ok(()) };
+        if self.config.roles_dir.is_none() {
+            self.config.roles_dir = dump.plugin_setting("rolesDir")?.filter(|path: &String| !path.is_empty());
+        }
+        if self.config.seed_roles_dir.is_none() {
+            self.config.seed_roles_dir = dump.plugin_setting("seedRolesDir")?;
+        }
+        Ok(())
+    }
+
     pub fn setup(&self) -> Result<Setup, Failure> {
         let host = self.host.as_ref().map(|place| self.read_host(place)).transpose()?;
         let preset = self.preset.as_ref().map(|place| self.read_preset(place)).transpose()?;
@@ -113,11 +125,7 @@ impl Configured {
 
     fn read_host(&self, place: &Place) -> Result<Host, Failure> {
         if !place.absolute.exists() {
-            let message = format!("there is no host {}", quoted(self.config.host.as_deref().unwrap_or_default()));
-            return Err(Failure::with_help(
-                message,
-                format!("the hosts are {}, or a host file", quoted_list(Host::built_in_names())),
-            ));
+            return Err(Host::unknown(self.config.host.as_deref().unwrap_or_default()).into());
         }
         let source = Arc::new(Source::decode(place.shown(self.base()), &files::read(&place.given, PRESET_BYTES)?));
         Ok(serde_json::from_str(&source.text)

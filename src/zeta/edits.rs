@@ -1,6 +1,6 @@
 //! Setting one field of a zeta role.
 
-use super::KEYS;
+use super::fields::{EFFORT, KEYS, ROUTE, WHEN};
 use crate::agent_plugins::edits::{AUTOMATIC, INHERIT};
 use crate::diagnostic::{Diagnostic, codes};
 use crate::source::Source;
@@ -8,10 +8,6 @@ use crate::syntax::declaration::{effort_weight, tool_list};
 use crate::syntax::splice::set_keys;
 use crate::syntax::{Document, quote};
 use crate::text::{nearest, quoted, quoted_list};
-
-/// Each field with its aliases.
-const SPELLINGS: [&[&str]; 3] =
-    [&["when", "description"], &["route", "model"], &["effort", "reasoningEffort", "model_reasoning_effort"]];
 
 /// Writes the field under the spelling that the file has, and removes the others, which could shadow it.
 ///
@@ -23,9 +19,9 @@ pub fn edit(source: &Source, key: &str, value: &str) -> Result<Source, Diagnosti
     }
     let (document, _) = Document::parse(source);
     let own = [key];
-    let spellings = SPELLINGS.into_iter().find(|spellings| spellings.contains(&key)).unwrap_or(&own);
+    let spellings = [WHEN, ROUTE, EFFORT].into_iter().find(|spellings| spellings.contains(&key)).unwrap_or(&own);
     let field = spellings.first().unwrap_or(&key);
-    let has_route = ["route", "model"].into_iter().any(|key| document.get(key).is_some());
+    let has_route = ROUTE.iter().any(|key| document.get(key).is_some());
     let yaml = match (*field, value) {
         ("route", INHERIT) | ("effort", AUTOMATIC) => None,
         // With a route, the compiler knows its levels.

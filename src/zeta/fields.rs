@@ -1,5 +1,7 @@
 //! Reading the frontmatter fields of a zeta role.
 
+use std::collections::HashSet;
+
 use heck::ToKebabCase;
 use schemars::{Schema, json_schema};
 
@@ -25,6 +27,11 @@ pub const KEYS: [&str; 11] = [
     "reasoningEffort",
     "model_reasoning_effort",
 ];
+
+/// A field, then its aliases.
+pub const WHEN: &[&str] = &["when", "description"];
+pub const ROUTE: &[&str] = &["route", "model"];
+pub const EFFORT: &[&str] = &["effort", "reasoningEffort", "model_reasoning_effort"];
 
 pub struct Fields<'a> {
     pub source: &'a Source,
@@ -92,7 +99,7 @@ impl Fields<'_> {
     }
 
     pub fn when(&mut self) -> Located<String> {
-        let mut when = self.required(&["when", "description"], || None).unwrap_or(Located::new(String::new(), 0..0));
+        let mut when = self.required(WHEN, || None).unwrap_or(Located::new(String::new(), 0..0));
         if when.value.contains(['\n', '\r']) {
             let lines = when.value.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
             when.value = lines.collect::<Vec<_>>().join(" ");
@@ -110,7 +117,7 @@ impl Fields<'_> {
 
     /// The route's name, the inline model, and whether both could be read.
     pub fn route(&mut self) -> (Option<Located<String>>, Option<Located<Route>>, bool) {
-        let name = self.text(&["route", "model"]);
+        let name = self.text(ROUTE);
         let inline =
             self.document.get("model").filter(|entry| matches!(entry.node.value, Value::Map(_))).map(|entry| {
                 let part =
@@ -129,7 +136,7 @@ impl Fields<'_> {
     }
 
     pub fn effort(&mut self) -> Option<Located<String>> {
-        self.text(&["effort", "reasoningEffort", "model_reasoning_effort"]).ok()?
+        self.text(EFFORT).ok()?
     }
 
     /// Absent is false. A value that is neither true nor false is `None`.
@@ -148,8 +155,8 @@ impl Fields<'_> {
     pub fn allow(&mut self) -> Option<Located<Vec<Located<String>>>> {
         let entry = self.document.get("allow").filter(|entry| !entry.node.is_unreadable())?;
         let Value::List(items) = &entry.node.value else {
-            let as_list =
-                |text| Splice::set_key(self.source, self.document, "allow", Some(&quote::list(tool_list(text))));
+            let names = |text| tool_list(text).filter(move |_| text != "none");
+            let as_list = |text| Splice::set_key(self.source, self.document, "allow", Some(&quote::list(names(text))));
             // Only commas make a list: `all but bash` and `bash[git]` must not become a grant of `bash`.
             let has_commas =
                 |text: &str| tool_list(text).eq(text.split(',').map(str::trim).filter(|name| !name.is_empty()));
@@ -176,11 +183,12 @@ impl Fields<'_> {
 
     pub fn check_other_keys(&mut self) {
         let has_allow = self.document.get("allow").is_some();
+        let errors = self.diagnostics.iter().filter(|other| other.code == codes::IGNORED_RESTRICTION);
+        let reported: HashSet<_> = errors.filter_map(|error| error.span.clone()).collect();
         for entry in self.document.entries.iter().filter(|entry| !KEYS.contains(&entry.key.as_str())) {
             let (key, span) = (entry.key.as_str(), entry.key_span.clone());
             // A restriction that matters has an error of its own.
-            let is_reported = |other: &Diagnostic| other.is_error() && other.span.as_ref() == Some(&span);
-            if keys::restriction(key).is_some() && (!has_allow || self.diagnostics.iter().any(is_reported)) {
+            if reported.contains(&span) || !has_allow && keys::restriction(key).is_some() {
                 continue;
             }
             let meant = if key == "reasoning_effort" { Some("effort") } else { nearest(key, KEYS) };

@@ -5,14 +5,13 @@ use std::sync::Arc;
 use super::commands::command_name;
 use super::role::Role;
 use crate::diagnostic::{Diagnostic, codes};
+use crate::host::SHELLS;
 use crate::host::{Ability, Host, RUN_CODE};
 use crate::preset::Parent;
 use crate::setup::Setup;
 use crate::source::{Located, Span};
 use crate::surface::Surface;
 use crate::text::{quoted, quoted_list};
-
-pub const SHELLS: [&str; 2] = ["bash", "pwsh"];
 
 struct Subject<'a> {
     role: &'a Role,

@@ -60,9 +60,7 @@ pub fn surface(access: &Access, parent: &Parent, setup: &Setup) -> Surface {
         }
         Access::Leaf | Access::Everything => Reach { tools, open: true, ..Reach::default() },
     };
-    let starts_built_in =
-        |tool: &String| parent.delegation_tools.contains(tool) || host.gives(tool, crate::host::Ability::Delegate);
-    let unmasked = own.tools.iter().chain(&own.unverified).any(starts_built_in);
+    let unmasked = own.tools.iter().chain(&own.unverified).any(|tool| parent.starts_built_in(tool, host));
     let unmasked = unmasked.then(|| Reach { tools: mounted().cloned().collect(), open: true, ..Reach::default() });
     Surface { reasons, mask, own, unmasked, ..Surface::default() }
 }

@@ -9,7 +9,7 @@ mod lint;
 pub mod mask;
 pub mod plugins;
 pub mod reach;
-pub mod restriction;
+mod restriction;
 pub mod reuse;
 pub mod role;
 mod roster;

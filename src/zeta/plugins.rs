@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use crate::host::Host;
-use crate::preset::{PERSONA, Parent};
+use crate::preset::{PERSONA, PERSONA_KEYS, Parent};
 use crate::surface::Reason;
 use crate::text::first_free;
 
@@ -18,8 +18,7 @@ pub struct Plugins {
 
 pub fn plugins(parent: &Parent, reasons: &[Reason], host: &Host) -> Plugins {
     let persona = parent.persona.and_then(|index| parent.rows.get(index));
-    let written_key =
-        ["prefix", "text"].into_iter().find(|key| persona.is_some_and(|row| row.config().get(key).is_some()));
+    let written_key = PERSONA_KEYS.into_iter().find(|key| persona.is_some_and(|row| row.config().get(key).is_some()));
     // dsh ignores a key that it does not know, so where releases differ the persona goes under each.
     let persona_keys =
         written_key.map_or_else(|| host.persona_keys().map(str::to_owned).collect(), |key| vec![key.to_owned()]);

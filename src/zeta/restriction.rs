@@ -1,12 +1,17 @@
 //! Restrictions that a zeta host would ignore, and so widen the role.
 
 use std::cell::LazyCell;
+use std::collections::HashSet;
+
+use wildmatch::WildMatch;
 
 use crate::diagnostic::{Diagnostic, Fix, codes};
+use crate::limits::REPEATS_PER_FILE;
 use crate::source::{Source, Span};
-use crate::syntax::declaration::{ToolName, is_list_shaped, tool_list, tool_name};
-use crate::syntax::keys::{Restriction, mode_can_write, restriction};
-use crate::syntax::{Document, Entry, Node, declarations};
+use crate::syntax::declaration::{ToolName, tool_name};
+use crate::syntax::keys::{Restriction, implied, mode_can_write, restriction};
+use crate::syntax::loose::{self, Loose};
+use crate::syntax::{Document, Entry, Node};
 use crate::text::{quoted, squash};
 use crate::tool_equivalents::{can_write, equivalent};
 
@@ -28,28 +33,60 @@ struct Stray<'a> {
     entry: Option<&'a Entry>,
 }
 
-/// Reports each stray restriction on tools that would have removed one.
-pub fn check(source: &Source, document: &Document, diagnostics: &mut Vec<Diagnostic>) {
-    let allow = LazyCell::new(|| document.get("allow").map(|entry| entry.node.tool_names().unwrap_or_default()));
-    let removes = |stray: &Stray<'_>| stray.kind != Restriction::Off && stray.removes_from(allow.as_deref());
-    diagnostics.extend(strays(source, document).into_iter().filter(removes).map(|stray| stray.error(source, document)));
+/// All of one file's.
+pub struct Strays<'a> {
+    source: &'a Source,
+    document: &'a Document,
+    found: Vec<Stray<'a>>,
 }
 
-/// Reports each stray `disabled`, and says whether there was one.
-pub fn check_disabling(source: &Source, document: &Document, diagnostics: &mut Vec<Diagnostic>) -> bool {
-    let disables = |stray: &Stray<'_>| {
-        let is_negated = squash(source.slice(&stray.key_span)).starts_with("en");
-        let harmless: &[&str] = if is_negated { &["true", "yes", "on"] } else { &["false", "no", "off"] };
-        // `enabled` and `disabled` are common in other tools' nested settings, where they mean something else.
-        let is_about_role = stray.place != Place::Nested || stray.entry.is_none();
-        stray.kind == Restriction::Off
-            && is_about_role
-            && !stray.word().is_some_and(|word| harmless.contains(&word.as_str()))
-    };
-    let count = diagnostics.len();
-    diagnostics
-        .extend(strays(source, document).into_iter().filter(disables).map(|stray| stray.error(source, document)));
-    diagnostics.len() > count
+impl<'a> Strays<'a> {
+    pub fn of(source: &'a Source, document: &'a Document) -> Self {
+        let mut found = Vec::new();
+        for entry in &document.entries {
+            let is_field = super::KEYS.contains(&entry.key.as_str());
+            if !is_field {
+                found.extend(Stray::of(entry, Place::Top).or_else(|| Stray::implied(entry, document)));
+            }
+            if entry.key != "allow" {
+                search(&entry.node, is_field || entry.key == "<<", &mut found);
+            }
+        }
+        let loose = |place| move |Loose { kind, key, words }| Stray { kind, place, key_span: key, words, entry: None };
+        found.extend(loose::in_entries(source, &document.entries).into_iter().map(loose(Place::InText)));
+        found.extend(loose::atop_body(source, document.body.clone()).into_iter().map(loose(Place::BelowFence)));
+        Self { source, document, found }
+    }
+
+    /// Reports each one on tools that would have removed one.
+    pub fn check(&self, diagnostics: &mut Vec<Diagnostic>) {
+        let allow =
+            LazyCell::new(|| self.document.get("allow").map(|entry| entry.node.tool_names().unwrap_or_default()));
+        // Each is tried on all of `allow`, so a flood of them is taken for guilty.
+        let is_flood = self.found.len() > REPEATS_PER_FILE;
+        self.report(diagnostics, |stray| {
+            stray.kind != Restriction::Off && (is_flood || stray.removes_from(allow.as_deref()))
+        });
+    }
+
+    /// Reports each stray `disabled`, and says whether there was one.
+    pub fn check_disabling(&self, diagnostics: &mut Vec<Diagnostic>) -> bool {
+        self.report(diagnostics, |stray| {
+            let is_negated = squash(self.source.slice(&stray.key_span)).starts_with("en");
+            let harmless: &[&str] = if is_negated { &["true", "yes", "on"] } else { &["false", "no", "off"] };
+            stray.kind == Restriction::Off && !stray.word().is_some_and(|word| harmless.contains(&word.as_str()))
+        })
+    }
+
+    /// A fix that rewrites the text around one, as joining its lines does, could hide it for good.
+    fn report(&self, diagnostics: &mut Vec<Diagnostic>, matters: impl Fn(&Stray<'_>) -> bool) -> bool {
+        let strays: Vec<_> = self.found.iter().filter(|stray| matters(stray)).collect();
+        if strays.iter().any(|stray| stray.place == Place::InText) {
+            diagnostics.iter_mut().for_each(|other| other.fix = None);
+        }
+        diagnostics.extend(strays.iter().map(|stray| stray.error(self.source, self.document)));
+        !strays.is_empty()
+    }
 }
 
 /// Reports each restriction that a host would lose by taking a key such as `---note` for the closing fence.
@@ -66,66 +103,13 @@ pub fn check_false_fence(document: &Document, diagnostics: &mut Vec<Diagnostic>)
     }));
 }
 
-/// A line of a text, or from the top of the body, that reads as a restriction.
-pub struct InProse<'a> {
-    pub kind: Restriction,
-    pub key: &'a str,
-    pub words: Option<Vec<String>>,
-}
-
-pub fn in_prose<'a>(source: &'a Source, document: &Document) -> Vec<InProse<'a>> {
-    let found = strays(source, document).into_iter().filter(|it| matches!(it.place, Place::InText | Place::BelowFence));
-    found.map(|stray| InProse { kind: stray.kind, key: source.slice(&stray.key_span), words: stray.words }).collect()
-}
-
-fn strays<'a>(source: &Source, document: &'a Document) -> Vec<Stray<'a>> {
-    let mut found = Vec::new();
-    for entry in &document.entries {
-        if !super::KEYS.contains(&entry.key.as_str()) {
-            found.extend(Stray::of(entry, Place::Top));
-        }
-        if entry.key != "allow" {
-            search(source, &entry.node, entry.key == "<<", &mut found);
-        }
-    }
-    // A second frontmatter block, or fields that slipped past the fence, come before any prose.
-    let leading = declarations(&source.text, document.body.clone())
-        .take_while(|(line, declared)| declared.is_some() || source.slice(line) == "---");
-    let lines = leading.filter_map(|(_, declared)| declared);
-    found.extend(lines.filter_map(|line| Stray::loose(source, line.key, line.value, Place::BelowFence)));
-    found
-}
-
-fn search<'a>(source: &Source, node: &'a Node, is_merge: bool, found: &mut Vec<Stray<'a>>) {
+/// `enabled` and `disabled` are common in other tools' nested settings, where they are not about the role.
+fn search<'a>(node: &'a Node, is_about_role: bool, found: &mut Vec<Stray<'a>>) {
     for entry in node.entries() {
-        let stray = Stray::of(entry, Place::Nested);
-        found.extend(stray.map(|stray| Stray { entry: stray.entry.filter(|_| !is_merge), ..stray }));
-        search(source, &entry.node, false, found);
+        found.extend(Stray::of(entry, Place::Nested).filter(|stray| is_about_role || stray.kind != Restriction::Off));
+        search(&entry.node, false, found);
     }
-    node.items().iter().for_each(|item| search(source, item, is_merge, found));
-    let written = source.slice(&node.span);
-    if node.text().is_none() || !written.contains([':', '：']) {
-        return;
-    }
-    let starts_line = |at: usize| source.slice(&(source.line_at(at).start..at)).trim().is_empty();
-    let lines = declarations(&source.text, node.span.clone())
-        .filter_map(|(_, declared)| declared)
-        .filter(|line| starts_line(line.key.start));
-    found.extend(lines.filter_map(|line| Stray::loose(source, line.key, line.value, Place::InText)));
-    // In the middle of a line, only a bracketed list shows that a line break was lost.
-    for (at, _) in written.match_indices(": [").take(crate::limits::REPEATS_PER_FILE) {
-        let key_end = node.span.start + at;
-        let key = source
-            .slice(&(node.span.start..key_end))
-            .rsplit(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter))
-            .next();
-        let key_span = key_end - key.unwrap_or_default().len()..key_end;
-        let list = key_end + 2
-            ..written.get(at..).and_then(|rest| rest.find(']')).map_or(node.span.end, |close| key_end + close);
-        found.extend(
-            Stray::loose(source, key_span.clone(), list, Place::InText).filter(|_| !starts_line(key_span.start)),
-        );
-    }
+    node.items().iter().for_each(|item| search(item, is_about_role, found));
 }
 
 impl<'a> Stray<'a> {
@@ -135,12 +119,11 @@ impl<'a> Stray<'a> {
         Some(Self { kind, place, key_span: entry.key_span.clone(), words, entry: Some(entry) })
     }
 
-    /// Outside YAML, a key counts only with a value that is no sentence.
-    fn loose(source: &Source, key_span: Span, value: Span, place: Place) -> Option<Self> {
-        let (key, value) = (source.slice(&key_span), source.slice(&value));
-        let kind = restriction(key).filter(|_| is_list_shaped(value) || key == "allow")?;
-        let words = (!value.is_empty()).then(|| tool_list(value).map(str::to_owned).collect());
-        Some(Self { kind, place, key_span, words, entry: None })
+    fn implied(entry: &Entry, document: &Document) -> Option<Self> {
+        // Such a key may only hold the anchor that `allow` refers to.
+        let repeats_allow = || document.get("allow").is_some_and(|allow| allow.node.to_json() == entry.node.to_json());
+        let (kind, words) = implied(entry).filter(|_| !repeats_allow())?;
+        Some(Self { kind, place: Place::Top, key_span: entry.key_span.clone(), words, entry: None })
     }
 
     fn word(&self) -> Option<String> {
@@ -154,17 +137,29 @@ impl<'a> Stray<'a> {
         }
         let Some(allow) = allow else { return true };
         let Some(words) = &self.words else { return !allow.is_empty() };
-        let names = |word: &str, tool: &str| {
-            let is_same = |word: &str| word.eq_ignore_ascii_case(tool) || equivalent(word) == Some(tool);
-            match tool_name(word) {
-                ToolName::Every => true,
-                ToolName::Glob => wildmatch::WildMatch::new(word).matches(tool),
+        let (mut names, mut globs) = (HashSet::new(), Vec::new());
+        for word in words {
+            let name = match tool_name(word) {
+                ToolName::Every => return self.kind == Restriction::Except && !allow.is_empty(),
+                // Each is tried on all of `allow`, too.
+                ToolName::Glob if globs.len() == REPEATS_PER_FILE => return true,
+                ToolName::Glob => {
+                    globs.push(WildMatch::new(word));
+                    continue;
+                }
                 // `Bash(git:*)` grants less than `bash`, and denies a part of it.
-                ToolName::WithArguments { tool: base } => self.kind == Restriction::Except && is_same(base),
-                _ => is_same(word) || tool.strip_prefix(word).is_some_and(|rest| rest.starts_with("__")),
-            }
+                ToolName::WithArguments { tool } if self.kind == Restriction::Except => tool,
+                _ => word,
+            };
+            names.extend([name.to_lowercase()].into_iter().chain(equivalent(name).map(str::to_owned)));
+        }
+        let is_named = |tool: &String| {
+            // `mcp__db` names all of that server's tools.
+            let server = tool.match_indices("__").nth(1).and_then(|(at, _)| tool.get(..at));
+            [tool.as_str()].into_iter().chain(server).any(|name| names.contains(&name.to_lowercase()))
+                || globs.iter().any(|glob| glob.matches(tool))
         };
-        allow.iter().any(|tool| words.iter().any(|word| names(word, tool)) == (self.kind == Restriction::Except))
+        allow.iter().any(|tool| is_named(tool) == (self.kind == Restriction::Except))
     }
 
     fn error(&self, source: &Source, document: &Document) -> Diagnostic {

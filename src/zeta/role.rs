@@ -2,6 +2,7 @@
 
 use super::fields::Fields;
 use super::mask::Access;
+use super::restriction::Strays;
 use super::skipped::Skip;
 use super::{lint, restriction};
 use crate::compile::load::Reading;
@@ -87,16 +88,18 @@ pub fn read(reading: Reading<'_>, variables: &[String]) -> Content {
 
     restriction::check_false_fence(document, diagnostics);
     let mut fields = Fields { source, document, diagnostics };
-    let id = fields.id(named.as_deref());
+    // `reviewer.draft.md` was hardly meant to override `reviewer`.
+    let id = fields.id(named.as_deref().filter(|_| file.base_name().matches('.').count() == 1));
     let is_stub = fields.flag("disabled");
     let persona = document.persona_span(source);
     let mut role = None;
     // An unreadable `disabled` may have been meant as a stub, which needs nothing more.
-    if is_stub == Some(false) && !restriction::check_disabling(source, document, fields.diagnostics) {
+    let strays = (is_stub == Some(false)).then(|| Strays::of(source, document));
+    if let Some(strays) = strays.filter(|strays| !strays.check_disabling(fields.diagnostics)) {
         let (route, inline, is_route_readable) = fields.route();
         let (when, allow, delegation) = (fields.when(), fields.allow(), fields.flag("delegation") == Some(true));
         let effort = fields.effort();
-        restriction::check(source, document, fields.diagnostics);
+        strays.check(fields.diagnostics);
         fields.check_other_keys();
         if persona.is_empty() && document.is_complete {
             diagnostics.push(codes::EMPTY_PERSONA.says("the role has no persona").within(document.closing()));

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::role::{Content, Kind};
 use crate::compile::judged::Status;
 use crate::compile::load::Loaded;
-use crate::compile::root::Root;
+use crate::compile::root::{Root, is_shipped};
 use crate::diagnostic::codes;
 use crate::text::{nearest, quoted, quoted_list};
 
@@ -36,6 +36,7 @@ pub fn settle(roots: &[Root], files: &mut [File]) {
     let mut layers: BTreeMap<usize, BTreeMap<String, Claims>> = BTreeMap::new();
     for (index, file) in files.iter_mut().enumerate() {
         let layer = roots.get(file.judged.place.0).map_or(0, |root| root.layer);
+        refuse_slipped_id(file, |id| layers.range(..layer).any(|(_, claims)| claims.contains_key(id)));
         claim(index, file, layers.entry(layer).or_default());
     }
     let mut roster = Roster { files, holders: HashMap::new(), idle_stubs: Vec::new() };
@@ -45,6 +46,21 @@ pub fn settle(roots: &[Root], files: &mut [File]) {
     roster.report_idle_stubs();
     for file in files.iter_mut().filter(|file| !file.is_foreign) {
         file.judged.diagnostics.extend(file.content.skip.as_ref().map(super::skipped::Skip::warning));
+    }
+}
+
+/// `worker.md` with `id: wroker` was meant to override `worker`, which would run as it was.
+fn refuse_slipped_id(file: &mut File, is_lower: impl Fn(&str) -> bool) {
+    let Content { kind: kind @ (Kind::Role | Kind::Stub), id: Some(id), named: Some(named), .. } = &mut file.content
+    else {
+        return;
+    };
+    if id.value != *named && is_lower(named) && nearest(&id.value, [named.as_str()]).is_some() {
+        let message = format!("the id is {}, so this file does not override {}", quoted(&id.value), quoted(named));
+        let error = codes::SKIPPED_OVERRIDE.at(id.span.clone(), message).help("correct the id, or rename the file");
+        file.judged.diagnostics.retain(|other| other.code != codes::ID_MISMATCH);
+        file.judged.diagnostics.push(error);
+        *kind = Kind::Broken;
     }
 }
 
@@ -148,7 +164,7 @@ impl Roster<'_> {
         let is_blocked = self.status(winner) == Some(Status::Refused);
         let mut needs_reason = false;
         self.update(loser, |file| {
-            let is_shipped = file.judged.source.path.starts_with(crate::compile::root::SHIPPED_ROOT);
+            let is_shipped = is_shipped(&file.judged.source.path);
             file.judged.diagnostics.extend((was_serving && !is_shipped && !is_blocked).then_some(note));
             needs_reason = is_blocked && file.judged.is_reported;
             if file.judged.status != Status::Refused {

@@ -44,7 +44,7 @@ pub fn check(role: &Role, known: &Known<'_>, setup: &Setup, diagnostics: &mut Ve
 
 /// A portable role names both shells, and each platform offers one: that is no loss.
 fn is_missed(name: &Located<String>, allow: &[Located<String>], parent: &Parent, setup: &Setup) -> bool {
-    let is_shell = |name: &Located<String>| super::lint::SHELLS.contains(&name.value.as_str());
+    let is_shell = |name: &Located<String>| crate::host::SHELLS.contains(&name.value.as_str());
     let has_other_shell =
         || is_shell(name) && allow.iter().any(|other| is_shell(other) && parent.offered.contains(&other.value));
     let is_for_other_platform =

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::role;
 pub use super::role::Kind;
 use crate::compile::load::Reading;
-use crate::compile::root::{RoleFile, Root};
+use crate::compile::root::{RoleFile, Root, stem};
 use crate::dialect::Dialect;
 use crate::source::Source;
 use crate::syntax::declaration::role_id;
@@ -35,6 +35,9 @@ pub struct Record {
     pub hash: String,
     /// The package owns the file.
     pub mine: bool,
+    /// That package is a team's own, which the shipped roles must not refresh.
+    #[serde(default, rename = "fromPack", skip_serializing_if = "std::ops::Not::not")]
+    pub is_from_pack: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -84,6 +87,8 @@ pub struct Folder {
     pub ledger: Ledger,
     /// The plugin's ledger, which rolec only reads.
     pub plugin_ledger: Ledger,
+    /// The package at hand is a team's own.
+    pub has_pack: bool,
 }
 
 fn stub(id: &str) -> Vec<u8> {
@@ -109,6 +114,7 @@ impl Folder {
                 (None, None) => true,
                 (None, Some(_)) => false,
                 (Some(_), None) => continue,
+                (Some(record), Some(_)) if self.is_out_of_reach(record) => continue,
                 (Some(record), Some(file)) => {
                     record.mine && record.hash == sha256(&file.bytes) && file.id == packaged.id
                 }
@@ -119,7 +125,7 @@ impl Folder {
                 self.ledger
                     .roles
                     .entry(name.clone())
-                    .or_insert(Record { hash: sha256(&packaged.bytes), mine: false })
+                    .or_insert(Record { hash: sha256(&packaged.bytes), mine: false, is_from_pack: false })
                     .mine = false;
             }
         }
@@ -127,7 +133,12 @@ impl Folder {
 
     fn own(&mut self, name: &str, packaged: &File) {
         self.files.insert(name.to_owned(), packaged.clone());
-        self.ledger.roles.insert(name.to_owned(), Record { hash: sha256(&packaged.bytes), mine: true });
+        let record = Record { hash: sha256(&packaged.bytes), mine: true, is_from_pack: self.has_pack };
+        self.ledger.roles.insert(name.to_owned(), record);
+    }
+
+    fn is_out_of_reach(&self, record: &Record) -> bool {
+        record.is_from_pack && !self.has_pack
     }
 
     /// Whether a file is as some package wrote it, so that nothing is lost with it.
@@ -157,8 +168,9 @@ impl Folder {
     pub fn edits_lost_in(&self, after: &Self, package: &Files) -> Vec<&String> {
         let is_plain_stub = |file: &File| file.id.as_deref().is_some_and(|id| file.bytes == stub(id));
         let changed = self.files.iter().filter(|(name, file)| after.files.get(*name) != Some(file));
+        let is_packs = |name: &str| self.ledger.roles.get(name).is_some_and(|record| self.is_out_of_reach(record));
         changed
-            .filter(|(name, file)| !self.is_pristine(name, file, package) && !is_plain_stub(file))
+            .filter(|(name, file)| is_packs(name) || !self.is_pristine(name, file, package) && !is_plain_stub(file))
             .map(|(name, _)| name)
             .collect()
     }
@@ -174,7 +186,7 @@ impl Folder {
         if let Some(other) = in_the_way.find(|other| *other != id) {
             return Err(format!("{} holds the role {}; rename that file first", quoted(name), quoted(other)));
         }
-        self.files.retain(|_, file| file.id.as_deref() != Some(id));
+        self.uncover(id);
         self.files.insert(name.to_owned(), file);
         Ok(())
     }
@@ -196,10 +208,8 @@ impl Folder {
             return Err(format!("{} is disabled already", quoted(id)));
         }
         // A broken file also blocks the role that its name spells.
-        let mut blocked = held
-            .iter()
-            .filter(|(_, file)| file.kind != Kind::Role)
-            .filter_map(|(name, _)| role_id(name.split('.').next()?));
+        let mut blocked =
+            held.iter().filter(|(_, file)| file.kind != Kind::Role).filter_map(|(name, _)| role_id(stem(name)));
         if let Some(other) = blocked.find(|other| other != id && is_lower(other)) {
             return Err(format!(
                 "removing this broken file would bring back {}; restore or remove that role instead",
@@ -212,7 +222,7 @@ impl Folder {
         } else if held.is_empty() {
             Err(format!("there is no role {}", quoted(id)))
         } else {
-            self.files.retain(|_, file| file.id.as_deref() != Some(id));
+            self.uncover(id);
             Ok(())
         }
     }
@@ -227,5 +237,10 @@ impl Folder {
 
     pub fn restore_all(&mut self, package: &Files) -> Result<(), String> {
         package.values().filter_map(|file| file.id.as_deref()).try_for_each(|id| self.restore(id, package))
+    }
+
+    /// Removes what overrides or disables a lower root's role, so that it serves again.
+    pub fn uncover(&mut self, id: &str) {
+        self.files.retain(|_, file| file.id.as_deref() != Some(id));
     }
 }

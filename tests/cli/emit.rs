@@ -78,3 +78,28 @@ fn what_no_preset_can_stand_for_is_refused() {
     assert!(!project.has("out"));
     project.file("agents/flint.md", "Spark.").run(2, BUNDLE).tells("rolec import");
 }
+
+#[test]
+fn a_run_over_a_part_of_a_bundle_drops_nothing() {
+    let project = Project::new().file("patch.yml", PATCH).role("pebble", "").role("stone", "");
+    project.run(0, BUNDLE);
+    let whole = project.snapshot("out");
+    for part in ["roles/pebble.md", "--parent code"] {
+        project.run(2, &format!("{BUNDLE} {part}")).tells("does not cover");
+        assert_eq!(project.snapshot("out"), whole);
+    }
+    project.remove("roles/stone.md");
+    project.run(0, BUNDLE);
+    assert!(!project.read("out/cordis.patch.yml").contains("stone"));
+}
+
+#[test]
+fn an_edited_preset_keeps_its_mask_when_its_role_goes() {
+    let project = Project::new().file("mine/agent.cordis.yml", ROWS).role("pebble", "allow: [read]").role("stone", "");
+    project.run(0, FOLDERS);
+    let rows = "out/role-pebble-mine/agent.cordis.yml";
+    project.write(rows, project.read(rows) + "# mine\n");
+    project.remove("roles/pebble.md");
+    project.run(0, FOLDERS).tells("so it stays");
+    assert!(project.has("out/role-pebble-mine/rolec-mask.mjs"));
+}

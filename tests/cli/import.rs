@@ -158,9 +158,33 @@ fn a_restriction_in_the_text_counts() {
     ] {
         assert_eq!(allowed(&with(format!("---\nname: pebble\ndescription: {rest}\n"))), "read", "for:\n{rest}");
     }
-    let prose =
-        "---\nname: pebble\ndescription: Knows these tools: Jira, Figma\n---\n# Example\n---\ntools: Read\n---\n";
+    let prose = "---\nname: pebble\ndescription: Knows these tools: Jira, Figma\n---\n# Example\nLike so.\n---\ntools: Read\n---\n";
     assert_eq!(allowed(&with(prose)), "no allow");
+}
+
+#[test]
+fn a_restriction_under_any_key_narrows_or_is_refused() {
+    for fields in ["tools Read, Grep", "exclude: [Bash]", "tool_allowlist: [Read]"] {
+        let project = with(agent("pebble", fields));
+        project.run(1, IMPORT);
+        assert!(!project.has("roles/pebble.md"), "for {fields}");
+    }
+    assert_eq!(allowed(&with(agent("pebble", "mode: read-only"))), READ_ONLY);
+    let from_codex = |fields| allowed(&Project::new().file("old/pebble.toml", codex(fields)));
+    for fields in ["default_permissions = ':read-only'", "default_permissions = 'mine'", "sandbox = 'read-only'"] {
+        assert_eq!(from_codex(fields), READ_ONLY, "for {fields}");
+    }
+    assert_eq!(from_codex("include_apply_patch_tool = false"), base_without("write edit"));
+}
+
+#[test]
+fn a_role_goes_only_where_it_is_enforced_and_overrides_nothing() {
+    let project = with(agent("pebble", "tools: Read, Bash"));
+    project.run(2, "import old --out agents").tells("no tool list is enforced");
+    let project =
+        project.file("rolec.toml", "roots = ['base', 'roles']").file("base/pebble.md", role("pebble", "allow: [read]"));
+    project.run(1, IMPORT).prints("would override");
+    assert!(!project.has("roles/pebble.md"));
 }
 
 #[test]

@@ -123,3 +123,32 @@ fn home_is_read_only_when_asked_for() {
         ["slate"]
     );
 }
+
+#[test]
+fn an_unpacked_archive_is_a_project_too() {
+    let project = Project::new().file("export/roles/pebble.md", role("pebble", "alow: [read]"));
+    assert_eq!(project.codes(1, "export"), ["ignored-restriction"]);
+    project.write("other/team/pebble.md", role("pebble", ""));
+    project.run(2, "check other").tells("perhaps `other/team`");
+}
+
+#[test]
+fn a_role_repository_is_read_though_it_holds_cards_too() {
+    let project =
+        Project::new().file("pebble.md", role("pebble", "alow: [read]")).file(".claude/agents/stone.md", "Count.");
+    assert_eq!(project.codes(1, ""), ["ignored-restriction"]);
+}
+
+#[test]
+fn a_submodule_is_under_the_settings_around_it_and_a_worktree_is_not() {
+    let project = |link: &str| {
+        Project::new()
+            .file("rolec.toml", "[policy]\nrequire-allow = true")
+            .file("vendor/.git", format!("gitdir: ../.git/{link}\n"))
+            .file("vendor/roles/pebble.md", role("pebble", ""))
+    };
+    for path in ["", "vendor", "vendor/roles", "vendor/roles/pebble.md"] {
+        assert_eq!(project("modules/vendor").codes(1, path), ["policy-violation"], "for {path}");
+    }
+    assert!(project("worktrees/vendor").codes(0, "vendor").is_empty());
+}

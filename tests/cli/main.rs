@@ -21,5 +21,6 @@ mod out;
 mod policy;
 mod presets;
 mod properties;
+mod restrictions;
 mod roles;
 mod show;

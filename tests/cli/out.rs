@@ -135,3 +135,21 @@ fn two_writers_take_turns() {
     let platform = serde_json::from_str::<serde_json::Value>(&project.read("out/r0.json")).unwrap()["platform"].clone();
     project.run(0, &format!("compile --out out --check --platform {platform}"));
 }
+
+#[test]
+fn a_role_is_pruned_however_its_folder_is_spelled_or_renamed() {
+    for folder in ["roles", "team"] {
+        let project = Project::new().role("pebble", "").role("stone", "");
+        project.command("compile --out out").arg(project.path("roles")).output().unwrap();
+        project.remove("roles/stone.md");
+        std::fs::rename(project.path("roles"), project.path(folder)).unwrap();
+        project.run(0, &format!("compile {folder} --out out")).tells("1 removed");
+    }
+}
+
+#[test]
+fn a_folder_without_its_ledger_is_out_of_date() {
+    let project = compiled();
+    project.remove("out/.rolec-ledger.json");
+    project.run(1, "compile --out out --check").prints(".rolec-ledger.json");
+}

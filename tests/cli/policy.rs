@@ -143,3 +143,11 @@ fn a_policy_that_would_forbid_nothing_is_refused() {
         under(policy, "allow: [read]").run(2, "check").tells(message);
     }
 }
+
+#[test]
+fn an_mcp_pattern_that_could_deny_nothing_is_refused() {
+    for pattern in ["mcp__db", "mcp__db__", "mcp__db__*, bash", "mcp__crm__qeury"] {
+        let config = format!("host-tools = ['mcp__crm__query']\n[policy]\ndeny-tools = ['{pattern}']");
+        Project::new().file("rolec.toml", config).role("pebble", "").run(2, "check").tells("matches no known tool");
+    }
+}

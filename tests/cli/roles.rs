@@ -141,3 +141,46 @@ fn a_new_route_takes_the_effort_from_a_card() {
     project.run(0, "roles set flint model deepseek-v4-pro");
     assert_eq!(project.read("agents/flint.md"), card("model: deepseek-v4-pro"));
 }
+
+#[test]
+fn the_shipped_roles_never_replace_a_teams_pack_unasked() {
+    let project = Project::new().file("pack/worker.md", role("worker", "allow: [read]"));
+    project.run(0, "roles seed --dir roles --from pack");
+    project.run(0, "roles seed --dir roles").never_says("worker");
+    project.run(2, "roles restore worker --dir roles").tells("--force");
+    project.write("pack/worker.md", role("worker", "allow: [grep]"));
+    project.run(0, "roles seed --dir roles --from pack");
+    assert_eq!(project.read("roles/worker.md"), project.read("pack/worker.md"));
+}
+
+#[test]
+fn a_lower_roots_limits_outlast_seed_and_restore() {
+    let project = Project::new()
+        .file("rolec.toml", "roots = ['base', 'roles']")
+        .file("base/worker.md", role("worker", "allow: [read]"))
+        .file("base/explorer.md", "---\nid: explorer\ndisabled: true\n---\n");
+    for command in ["seed", "restore --all", "remove worker", "restore worker"] {
+        project.run(0, &format!("roles {command}"));
+    }
+    assert!(project.has("roles/reviewer.md") && !project.has("roles/explorer.md"));
+    assert_eq!(project.manifest("worker", "")["tools"], json!(["read"]));
+}
+
+#[test]
+fn a_disabled_role_takes_no_value_unchecked() {
+    let project = Project::new().role("pebble", "disabled: true");
+    project.run(2, "roles set pebble route nope").tells("disabled");
+    project.run(0, "roles set pebble disabled false");
+}
+
+#[test]
+fn home_follows_the_plugins_row_in_a_dump() {
+    let dump = |more: &str| {
+        let row = format!("{{name: dsh-roles-zeta, config: {{rolesDir: ~/team{more}}}}}");
+        format!("- name: '@deepseek-ai/dsh-llm'\n- {row}\n{}", crate::presets::PATCH)
+    };
+    let project = Project::new().file("on.yml", dump("")).file("off.yml", dump(", seedRolesDir: false"));
+    project.run(0, "roles seed --home --preset off.yml").tells("nothing was written");
+    project.write("../home/team/worker.md", role("worker", "alow: [read]"));
+    assert_eq!(project.codes(1, "--home --preset on.yml"), ["broken-override", "ignored-restriction"]);
+}

@@ -21,9 +21,9 @@ pub fn run(format: Format, pack: &Pack, at: &Location) -> Outcome {
     let workspace = at.open()?;
     let compilation = workspace.compile(&Call::default(), false);
     let package = role_folder::read_package(pack.from.as_deref())?;
-    let badges = workspace
-        .folders_of(Dialect::Zeta)
-        .map(|(index, _, place)| Ok((index, role_folder::read(&place.absolute)?.badges(&package))));
+    let badges = workspace.folders_of(Dialect::Zeta).map(|(index, _, place)| {
+        Ok((index, role_folder::read(&place.absolute, pack.from.is_some())?.badges(&package)))
+    });
     let badges: HashMap<_, BTreeMap<_, _>> = badges.collect::<Result<_, Failure>>()?;
     let badge = |file: &Judged| match badges.get(&file.place.0) {
         _ if file.dialect != Dialect::Zeta || file.status == Status::Disables => None,

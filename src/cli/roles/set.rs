@@ -4,7 +4,7 @@ use super::{Location, zeta_folder};
 use crate::agent_plugins::edits::{self, Owner};
 use crate::cli::{Outcome, Verdict};
 use crate::compile::Compilation;
-use crate::compile::judged::Judged;
+use crate::compile::judged::{Judged, Status};
 use crate::compile::root::{Content, RoleFile};
 use crate::diagnostic::{Code, Diagnostic, Severity, codes};
 use crate::dialect::Dialect;
@@ -21,8 +21,17 @@ const WRONG_VALUES: [&Code; 4] = [codes::DROPPED_ROUTE, codes::ROUTE_FALLBACK, c
 pub fn run(role: &str, key: &str, value: &str, at: &Location) -> Outcome {
     let workspace = at.open()?;
     let before = workspace.compile(&Call::default(), true);
-    let about = before.about(role)?;
-    let file = about.first().ok_or_else(|| Failure::new("there is no such role"))?;
+    let (file, _) = before.about(role)?;
+    let is_disabled = file.dialect == Dialect::Zeta && file.status == Status::Disables;
+    let refuse_disabled = |message| {
+        Failure::with_help(
+            message,
+            "`rolec roles restore` brings a shipped role back, and `disabled false` one of yours",
+        )
+    };
+    if is_disabled && key != "disabled" {
+        return Err(refuse_disabled("the role is disabled, so the new value could not be checked"));
+    }
     let edited = match file.dialect {
         Dialect::Zeta => zeta::edits::edit(&file.source, key, value),
         Dialect::AgentPlugins => edits::check_choice(&file.source, key, value, &workspace.setup.host)
@@ -54,7 +63,8 @@ pub fn run(role: &str, key: &str, value: &str, at: &Location) -> Outcome {
     let news = new_findings(&before, &after);
     terminal::tell(&report::diagnostics(news.iter().copied(), true));
     if news.iter().any(|found| found.is_error() || WRONG_VALUES.contains(&found.code)) {
-        return Err(Failure::new("nothing was changed"));
+        let message = "nothing was changed";
+        return Err(if is_disabled { refuse_disabled(message) } else { Failure::new(message) });
     }
     if edited.text == file.source.text {
         return Verdict::Fine.after(terminal::print("No role file needed a change.\n"));

@@ -1,5 +1,6 @@
 //! `rolec roles seed`, `remove` and `restore`.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::{Location, Pack, zeta_folder};
@@ -16,7 +17,10 @@ use crate::zeta::upkeep::{Files, Folder};
 pub fn seed(pack: &Pack, at: &Location) -> Outcome {
     let package = role_folder::read_package(pack.from.as_deref())?;
     let here = Place::new(at.dir.as_deref().unwrap_or(Path::new(".")))?;
-    let configured = Configured::load(&at.settings, std::slice::from_ref(&here))?;
+    let mut configured = Configured::load(&at.settings, std::slice::from_ref(&here))?;
+    if at.home {
+        configured.follow_dump(&configured.setup()?)?;
+    }
     if configured.config.seed_roles_dir == Some(false) {
         terminal::tell("`seed-roles-dir` is false, so nothing was written.\n");
         return Ok(Verdict::Fine);
@@ -31,8 +35,10 @@ pub fn seed(pack: &Pack, at: &Location) -> Outcome {
     made.iter()
         .try_for_each(|place| std::fs::create_dir_all(&place.absolute).map_err(Failure::to("create", &place.given)))?;
     let outcome = at.open().and_then(|workspace| {
-        change(&workspace, &package, true, |folder| {
-            folder.seed(&package);
+        // A shipped text on top of a lower root's role or stub would undo its limits.
+        let lower = workspace.lower_ids(zeta_folder(&workspace)?.1)?;
+        change(&workspace, pack, &package, true, |folder| {
+            folder.seed(&without(&package, &lower));
             Ok(())
         })
     });
@@ -45,15 +51,32 @@ pub fn remove(role: &str, force: bool, pack: &Pack, at: &Location) -> Outcome {
     let (root, _) = zeta_folder(&workspace)?;
     let compilation = workspace.compile(&Call::default(), false);
     let is_lower = |id: &str| compilation.is_below(id, root, &workspace.roots);
-    change(&workspace, &role_folder::read_package(pack.from.as_deref())?, force, |folder| folder.delete(&id, is_lower))
+    let package = role_folder::read_package(pack.from.as_deref())?;
+    change(&workspace, pack, &package, force, |folder| folder.delete(&id, is_lower))
 }
 
 pub fn restore(role: Option<&str>, force: bool, pack: &Pack, at: &Location) -> Outcome {
     let (package, id) = (role_folder::read_package(pack.from.as_deref())?, role.map(id_of).transpose()?);
-    change(&at.open()?, &package, force, |folder| match &id {
+    let workspace = at.open()?;
+    let lower = workspace.lower_ids(zeta_folder(&workspace)?.1)?;
+    change(&workspace, pack, &package, force, |folder| match &id {
+        Some(id) if lower.contains(id) => {
+            folder.uncover(id);
+            Ok(())
+        }
         Some(id) => folder.restore(id, &package),
-        None => folder.restore_all(&package),
+        None => {
+            let ids = package.values().filter_map(|file| file.id.as_deref());
+            ids.filter(|id| lower.contains(*id)).for_each(|id| folder.uncover(id));
+            folder.restore_all(&without(&package, &lower))
+        }
     })
+}
+
+fn without(package: &Files, ids: &HashSet<String>) -> Files {
+    let mut rest = package.clone();
+    rest.retain(|_, file| file.id.as_ref().is_none_or(|id| !ids.contains(id)));
+    rest
 }
 
 fn id_of(role: &str) -> Result<String, Failure> {
@@ -62,18 +85,19 @@ fn id_of(role: &str) -> Result<String, Failure> {
 
 fn change(
     workspace: &Workspace,
+    pack: &Pack,
     package: &Files,
     force: bool,
     step: impl FnOnce(&mut Folder) -> Result<(), String>,
 ) -> Outcome {
     let (_, place) = zeta_folder(workspace)?;
     let _lock = files::lock(&place.absolute)?;
-    let before = role_folder::read(&place.absolute)?;
+    let before = role_folder::read(&place.absolute, pack.from.is_some())?;
     let mut after = before.clone();
     step(&mut after).map_err(Failure::new)?;
     let lost = before.edits_lost_in(&after, package);
     if !force && !lost.is_empty() {
-        let loss = format!("this discards what you wrote in {}", quoted_list(lost));
+        let loss = format!("this discards what you or your team wrote in {}", quoted_list(lost));
         match terminal::confirm(&format!("warning: {loss}. Go on?")) {
             Some(true) => {}
             Some(false) => return Err(Failure::new("nothing was changed")),

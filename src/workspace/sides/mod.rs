@@ -2,6 +2,7 @@
 
 mod folder;
 mod json;
+mod moved;
 
 use std::path::Path;
 
@@ -32,6 +33,7 @@ struct Loaded {
     side: Side,
     /// Nothing in it says which plugin reads it.
     is_blank: bool,
+    found: Option<moved::Found>,
 }
 
 /// One after the other, so that only a summary of the first is held while the second is read.
@@ -45,6 +47,7 @@ pub fn read(old: &Path, new: &Path, settings: &Settings) -> Result<(Side, Side),
         (Ok(before), Ok(after)) => (before, after),
         (Err(failure), _) | (_, Err(failure)) => return Err(failure),
     };
+    before.found.iter().zip(&after.found).try_for_each(|(old, new)| old.confirm_none_moved(new))?;
     // A side without roles is on the other's host, and a host of cards ships none.
     if before.is_blank && after.side.has_only_cards() {
         before.side.forget_shipped_roles();
@@ -69,7 +72,7 @@ fn shown(loaded: Result<Loaded, Fault>, which: &str, path: &Path) -> Result<Load
 fn load(path: &Path, settings: &Settings) -> Result<Loaded, Fault> {
     let is_folder = path != Path::new("-") && path.is_dir();
     let stored = if is_folder { folder::read(path)? } else { Some(json::read(path)?) };
-    stored.map_or_else(|| compile(path, settings), |side| Ok(Loaded { side, is_blank: false }))
+    stored.map_or_else(|| compile(path, settings), |side| Ok(Loaded { side, is_blank: false, found: None }))
 }
 
 fn compile(path: &Path, settings: &Settings) -> Result<Loaded, Fault> {
@@ -96,7 +99,8 @@ fn compile(path: &Path, settings: &Settings) -> Result<Loaded, Fault> {
         }
         terminal::tell(&format!("note: {} has no roles of its own\n", quoted_path(path)));
     }
-    Ok(Loaded { side: Side::of(&compilation, &workspace.setup), is_blank: !has_roles && dialect.is_none() })
+    let (is_blank, found) = (!has_roles && dialect.is_none(), moved::Found::of(&workspace));
+    Ok(Loaded { side: Side::of(&compilation, &workspace.setup), is_blank, found })
 }
 
 /// For `map_err`, on output that cannot be trusted.
