@@ -15,6 +15,8 @@ const scratch = process.env.BENCH_DIR ?? mkdtempSync(join(tmpdir(), 'rolec-bench
 const AGNIX = 'agnix --max-files 0 --format json .'
 /** These two rules make agnix quadratic. */
 const AGNIX_CONFIG = '[rules]\ndisabled_rules = ["CC-AG-021", "CC-AG-023"]\n'
+const STANDARD = JSON.parse(readFileSync(join(here, '../spec/hosts/standard.json'), 'utf8'))
+const PATCH = [{ insert: [{ id: 'preset-standard', name: '@deepseek-ai/dsh-agent-preset', config: STANDARD }] }]
 
 /** @type {Record<string, (name: string) => [string, string]>} */
 const KINDS = {
@@ -43,11 +45,7 @@ const ROWS = [
   ...[8, 10_000].flatMap((count) => [
     { kind: 'roles', count, args: 'compile --out out', prepare: 'rm -rf out' },
     { kind: 'roles', count, args: 'compile --out kept' },
-    {
-      kind: 'roles',
-      count,
-      args: `compile --emit presets --preset ${join(here, '../spec/hosts/standard.patch.yml')} --out bundle`,
-    },
+    { kind: 'roles', count, args: 'compile --emit presets --preset standard.yml --out bundle' },
     { kind: 'roles', count, args: 'check roles/role-3.md' },
     { kind: 'roles', count, args: 'show hypothesis-debate roles' },
     { kind: 'roles', count, args: 'roles list' },
@@ -75,6 +73,7 @@ function folderOf({ kind, count }) {
   if (make !== undefined && !existsSync(folder)) {
     project(folder, count, make)
     writeFileSync(join(folder, '.agnix.toml'), AGNIX_CONFIG)
+    writeFileSync(join(folder, 'standard.yml'), JSON.stringify(PATCH))
     execFileSync('sync')
   }
   return folder

@@ -70,7 +70,7 @@ pub use api::{Compiled, Compiler};
 pub use diagnostic::{Diagnostic, Severity};
 pub use dialect::Dialect;
 pub use host::Platform;
-pub use manifest::{Manifest, RolePreset, RowOutcome, Rows};
+pub use manifest::{Manifest, PresetRows, RolePreset, RowOutcome, Rows};
 pub use routing::{Call, Effort, ResolvedRoute, Via};
 pub use source::Position;
 pub use surface::{Mask, Reach, Reason};

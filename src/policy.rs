@@ -64,7 +64,7 @@ impl Policy {
         let is_bound = || exempt.is_empty() || !exempt.contains(&(file.dialect, file.name.clone()));
         let Some(role) = file.role.as_ref().filter(|_| is_bound()) else { return };
         let mut breaches = Vec::new();
-        for (parent, surface) in setup.parents.iter().zip(&role.surfaces) {
+        for (parent, surface) in setup.parents.iter().zip(role.surfaces.iter()) {
             if self.require_allow && surface.own.open {
                 breaches.push("has no enforced allow list, and `require-allow` is set".to_owned());
             } else if self.require_allow && surface.own.tools.contains(RUN_CODE) {

@@ -31,15 +31,9 @@ impl Setup {
         preset.iter().try_for_each(|file| file.configure(&mut host))?;
         config.configure(&mut host);
 
-        let standard;
-        let presets = match &preset {
-            Some(file) => &file.presets,
-            None => {
-                standard = PresetFile::standard()?;
-                &standard.presets
-            }
-        };
-        let default = match presets.as_slice() {
+        let standard = preset.is_none().then(Preset::standard).flatten();
+        let presets = preset.as_ref().map_or(standard.as_slice(), |file| &file.presets);
+        let default = match presets {
             [only] => only.id.clone(),
             _ => DEFAULT_PARENT.to_owned(),
         };

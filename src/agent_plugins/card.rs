@@ -47,7 +47,7 @@ pub fn read(reading: Reading<'_>) -> Option<Box<Card>> {
             diagnostics.extend(entry.not_text(source));
             is_route_readable &= ["name", "description"].contains(&key);
         }
-        Some(Located::new(text?.to_owned(), entry.value_span()))
+        Some(Located::new(text?, entry.value_span()))
     };
     let [name, description, provider, model, effort, camel_effort] =
         ["name", "description", "provider", "model", "reasoning_effort", "reasoningEffort"].map(&mut text);
@@ -69,14 +69,15 @@ pub fn read(reading: Reading<'_>) -> Option<Box<Card>> {
     check_other_keys(document, diagnostics);
 
     let path = file.name.strip_suffix(".md").unwrap_or(&file.name);
-    let declared = name.filter(|_| root.origin.is_user && description.is_some()).map(|name| kebab_case(&name.value));
+    let declared = name.filter(|_| root.origin.is_user && description.is_some()).map(|name| kebab_case(name.value));
     let by_path = || path.strip_suffix(".agent").filter(|_| !root.origin.is_user).unwrap_or(path).to_owned();
+    let owned = |text: Option<Located<&str>>| text.map(|text| Located::new(text.value.to_owned(), text.span));
     Some(Box::new(Card {
         base: declared.filter(|name| !name.is_empty()).unwrap_or_else(by_path),
-        description: description.filter(|_| keeps_text).map(|text| text.value),
-        provider,
-        model,
-        effort: effort.or(camel_effort),
+        description: description.filter(|_| keeps_text).map(|text| text.value.to_owned()),
+        provider: owned(provider),
+        model: owned(model),
+        effort: owned(effort.or(camel_effort)),
         is_route_readable,
         is_disabled,
         persona: document.persona_span(source),
@@ -111,9 +112,9 @@ fn misread(source: &Source, document: &Document, is_disabled: bool) -> Option<Di
     Some(fault.fix(splice.map(|splice| Fix::safe("save it as the host reads it", splice))))
 }
 
-fn description_cut(description: &Located<String>) -> Option<Diagnostic> {
+fn description_cut(description: &Located<&str>) -> Option<Diagnostic> {
     let length =
-        (description.value.len() > LONGEST_DESCRIPTION).then(|| units(&collapse_white_space(&description.value)))?;
+        (description.value.len() > LONGEST_DESCRIPTION).then(|| units(&collapse_white_space(description.value)))?;
     let message =
         || format!("the description is {length} UTF-16 units long, and the catalog shows {LONGEST_DESCRIPTION}");
     (length > LONGEST_DESCRIPTION).then(|| codes::DESCRIPTION_CUT.at(description.span.clone(), message()))

@@ -18,7 +18,7 @@ use names::Claim;
 pub use origin::{LAYOUTS, Origin};
 
 use crate::compile::Job;
-use crate::compile::judged::{Judged, Resolved, Status};
+use crate::compile::judged::{Judged, Resolved, Status, Surfaces};
 use crate::compile::load::{Loaded, load};
 use crate::diagnostic::{Diagnostic, has_error};
 use crate::dialect::Dialect;
@@ -32,7 +32,7 @@ pub fn judge(job: &Job<'_>) -> (Vec<Judged>, Vec<Diagnostic>) {
     // A card's child gets all that its parent has, so cards share one surface.
     let surface =
         |tools| Arc::new(Surface { own: Reach { tools, open: true, ..Reach::default() }, ..Surface::default() });
-    let surfaces: Vec<_> = job.setup.parents.iter().map(|parent| surface(parent.offered.clone())).collect();
+    let surfaces = job.setup.parents.iter().map(|parent| surface(parent.offered.clone())).collect();
     parallel::for_each(&mut files, |file| resolve(job, file, &surfaces));
     (files.into_iter().map(|file| file.judged).collect(), general)
 }
@@ -57,7 +57,7 @@ fn name(job: &Job<'_>, files: &mut [Loaded<Option<Box<Card>>>]) {
     }
 }
 
-fn resolve(job: &Job<'_>, file: &mut Loaded<Option<Box<Card>>>, surfaces: &[Arc<Surface>]) {
+fn resolve(job: &Job<'_>, file: &mut Loaded<Option<Box<Card>>>, surfaces: &Surfaces) {
     let Loaded { judged, content, is_foreign } = file;
     let Some(card) = content.take().filter(|_| !*is_foreign) else { return };
     judged.status = match () {
@@ -72,6 +72,6 @@ fn resolve(job: &Job<'_>, file: &mut Loaded<Option<Box<Card>>>, surfaces: &[Arc<
     if judged.status == Status::Serves {
         let entry = job.keeps_bodies.then(|| Box::new(catalog::Entry::of(&card, judged)));
         let Card { description, persona, anchor, .. } = *card;
-        judged.role = Some(Resolved { description, persona, anchor, routing, surfaces: surfaces.to_vec(), entry });
+        judged.role = Some(Resolved { description, persona, anchor, routing, surfaces: surfaces.clone(), entry });
     }
 }

@@ -34,14 +34,17 @@ pub struct Judged {
     pub place: (usize, usize),
     pub is_reported: bool,
     pub name: String,
-    /// The ids that a refused file keeps lower roles from serving.
-    pub blocks: Vec<String>,
+    /// Another id, from its file's name, that a refused file keeps lower roles from serving.
+    pub blocks: Option<Box<str>>,
     pub status: Status,
     pub diagnostics: Vec<Diagnostic>,
     pub ignores: Vec<Ignore>,
     /// Present when it serves.
     pub role: Option<Resolved>,
 }
+
+/// One for each parent.
+pub type Surfaces = Arc<[Arc<Surface>]>;
 
 #[derive(Debug)]
 pub struct Resolved {
@@ -51,8 +54,7 @@ pub struct Resolved {
     pub anchor: Option<Span>,
     /// Absent when the route has an error.
     pub routing: Option<Routing>,
-    /// One for each parent.
-    pub surfaces: Vec<Arc<Surface>>,
+    pub surfaces: Surfaces,
     /// A card's entry in the catalog, when bodies are kept.
     pub entry: Option<Box<Entry>>,
 }
@@ -72,6 +74,6 @@ impl Judged {
     }
 
     pub fn is_about(&self, name: &str) -> bool {
-        self.name == name || self.blocks.iter().any(|id| id == name)
+        self.name == name || self.blocks.as_deref() == Some(name)
     }
 }

@@ -74,7 +74,7 @@ pub fn load<T: Send>(
             place,
             is_reported: file.is_reported,
             name: String::new(),
-            blocks: Vec::new(),
+            blocks: None,
             status: Status::NotARole,
             diagnostics,
             ignores,

@@ -48,7 +48,12 @@ impl<'a> Job<'a> {
     pub fn run(&self) -> Compilation {
         let (mut files, mut general) = zeta::judge(self);
         let (cards, about_cards) = agent_plugins::judge(self);
-        files.extend(cards);
+        // Most runs have one dialect, and a copy would double their peak memory.
+        if files.is_empty() {
+            files = cards
+        } else {
+            files.extend(cards)
+        }
         general.extend(about_cards);
         general.extend(self.setup.parents.iter().flat_map(|parent| parent.warnings.iter().cloned()));
         general.retain_mut(|diagnostic| self.setup.levels.apply(diagnostic));

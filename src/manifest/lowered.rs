@@ -1,9 +1,8 @@
 //! The part of a manifest that roles with one allow list share, rendered once.
 
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde::ser::SerializeSeq;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
@@ -42,7 +41,7 @@ pub struct Lowered {
     pub rows: Rows,
     /// The rows to mount, with an empty persona.
     template: Plugins,
-    rendered: Vec<Arc<RawValue>>,
+    rendered: Vec<Box<RawValue>>,
     pub digest: [u8; 32],
 }
 
@@ -66,23 +65,34 @@ impl Lowered {
         canonical.sort_all_objects();
         Self {
             rows: Rows { kept, dropped },
-            rendered: template.rows.iter().map(render).collect(),
+            rendered: template.rows.iter().map(|row| to_raw_value(row).unwrap_or_default()).collect(),
             digest: Sha256::digest(canonical.to_string()).into(),
             template,
         }
     }
 
-    pub fn plugins(&self, persona: &str) -> Vec<Arc<RawValue>> {
-        let mut rows = self.rendered.clone();
-        if let Some((slot, row)) =
-            self.template.persona_row(persona).and_then(|(index, row)| Some((rows.get_mut(index)?, row)))
-        {
-            *slot = render(&row);
-        }
-        rows
+    pub fn plugins(&self, persona: &str) -> PresetRows<'_> {
+        PresetRows { rendered: &self.rendered, persona: self.template.persona_row(persona) }
     }
 }
 
-fn render(row: &Json) -> Arc<RawValue> {
-    to_raw_value(row).unwrap_or_default().into()
+/// The rows of a role's preset. They serialize as an array.
+#[derive(Clone, Debug)]
+pub struct PresetRows<'a> {
+    rendered: &'a [Box<RawValue>],
+    /// The one row that is the role's own, and its index.
+    persona: Option<(usize, Json)>,
+}
+
+impl Serialize for PresetRows<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut rows = serializer.serialize_seq(Some(self.rendered.len()))?;
+        for (index, shared) in self.rendered.iter().enumerate() {
+            match &self.persona {
+                Some((at, own)) if *at == index => rows.serialize_element(own),
+                _ => rows.serialize_element(shared),
+            }?;
+        }
+        rows.end()
+    }
 }

@@ -4,14 +4,12 @@ mod lowered;
 pub mod output;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 
-pub use lowered::{Lowered, RowOutcome, Rows};
+pub use lowered::{Lowered, PresetRows, RowOutcome, Rows};
 
 use crate::compile::Compilation;
 use crate::compile::judged::Judged;
@@ -80,7 +78,8 @@ pub struct RolePreset<'a> {
     /// The parent's id.
     pub parent: &'a str,
     /// The rows to mount. `!!js x` is `{"__jsExpr": "x"}`, as in dsh.
-    pub plugins: Vec<Arc<RawValue>>,
+    #[schemars(with = "Vec<serde_json::Value>")]
+    pub plugins: PresetRows<'a>,
 }
 
 impl<'a> Manifest<'a> {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::DECLARATION;
 use super::parent::Preset;
-use super::{DECLARATION, DEFAULT_PARENT};
 use crate::diagnostic::{Diagnostic, codes};
 use crate::lint::stray_character;
 use crate::source::Source;
@@ -32,10 +32,6 @@ pub struct PresetFile {
 }
 
 impl PresetFile {
-    pub fn standard() -> Result<Self, Diagnostic> {
-        Self::parse(Source::new("<standard>", include_str!("../../spec/hosts/standard.patch.yml")), DEFAULT_PARENT)
-    }
-
     /// `bare_id` names the preset when the file is a row list, which has no id of its own.
     pub fn parse(mut source: Source, bare_id: &str) -> Result<Self, Diagnostic> {
         source.is_secret = true;

@@ -30,6 +30,11 @@ impl Preset {
         Self { id: id.to_owned(), plugins: Vec::new(), origin: None }
     }
 
+    /// The parent when the user gives none. It is JSON, since YAML would take a third of a small run.
+    pub fn standard() -> Option<Self> {
+        serde_json::from_str(include_str!("../../spec/hosts/standard.json")).ok()
+    }
+
     pub(super) fn written(id: &str, rows: Node, source: &Arc<Source>) -> Self {
         let plugins = rows.items().iter().map(Node::to_json).collect();
         Self { id: id.to_owned(), plugins, origin: Some((source.clone(), rows)) }

@@ -1,6 +1,6 @@
 //! YAML 1.2 core, with spans and `!!js`, within rolec's limits.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StructureStyle, Tag};
 
@@ -145,7 +145,8 @@ impl Builder<'_> {
             return Err(too_deep(span));
         }
         let is_flow = matches!(style, StructureStyle::Flow);
-        let (start, children) = (span.start, Vec::new());
+        // Room for a role's keys and values saves growing twice.
+        let (start, children) = (span.start, Vec::with_capacity(if self.open.is_empty() { 12 } else { 0 }));
         self.open.push(Collection { is_map, is_flow, start, anchor, children, cost: NODE_COST, height: 0 });
         Ok(())
     }
@@ -253,7 +254,7 @@ fn resolve(text: String) -> Value {
 }
 
 pub(super) fn duplicate_keys(entries: &[Entry]) -> Vec<Diagnostic> {
-    let mut seen = HashSet::with_capacity(entries.len());
+    let mut seen = BTreeSet::new();
     let repeated = entries.iter().filter(|entry| !seen.insert(entry.key.as_str()));
     repeated
         .map(|entry| {

@@ -1,5 +1,9 @@
 //! A role that compiles, but is probably not what its author had in mind.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use std::sync::Arc;
 
 use super::commands::command_name;
@@ -82,8 +86,8 @@ pub fn read_only_claim(when: &Located<String>, persona: &str, opening: Span) -> 
                         .any(|word| SUBJECTS.iter().any(|subject| word.starts_with(subject))))
     };
     let says_so = |text: &str, is_summary| {
-        let ends =
-            ["only", "Only", "ONLY"].into_iter().flat_map(|word| memchr::memmem::find_iter(text.as_bytes(), word));
+        static ONLY: LazyLock<[Finder<'_>; 3]> = LazyLock::new(|| ["only", "Only", "ONLY"].map(Finder::new));
+        let ends = ONLY.iter().flat_map(|word| word.find_iter(text.as_bytes()));
         let follows_read = |at: &usize| {
             text.get(at.saturating_sub(5)..at.saturating_sub(1)).is_some_and(|word| word.eq_ignore_ascii_case("read"))
         };

@@ -27,12 +27,11 @@ use mask::Access;
 use role::{Content, Role};
 
 use crate::compile::Job;
-use crate::compile::judged::{Judged, Resolved, Status};
+use crate::compile::judged::{Judged, Resolved, Status, Surfaces};
 use crate::compile::load::{Loaded, load};
 use crate::diagnostic::{Diagnostic, codes};
 use crate::dialect::Dialect;
 use crate::parallel;
-use crate::surface::Surface;
 
 pub use fields::{KEYS, schema as frontmatter_schema};
 
@@ -51,7 +50,7 @@ pub fn judge(job: &Job<'_>) -> (Vec<Judged>, Vec<Diagnostic>) {
 }
 
 /// For each distinct access among the roles that serve, its surface under each parent.
-fn surfaces(job: &Job<'_>, files: &[Loaded<Content>]) -> HashMap<Access, Vec<Arc<Surface>>> {
+fn surfaces(job: &Job<'_>, files: &[Loaded<Content>]) -> HashMap<Access, Surfaces> {
     let setup = job.setup;
     let serving = files.iter().filter(|file| file.judged.status == Status::Serves);
     let distinct: std::collections::HashSet<_> =
@@ -59,7 +58,7 @@ fn surfaces(job: &Job<'_>, files: &[Loaded<Content>]) -> HashMap<Access, Vec<Arc
     let distinct: Vec<_> = distinct.into_iter().collect();
     let lowered = parallel::map(&distinct, |&access| {
         let surfaces = setup.parents.iter().map(|parent| Arc::new(mask::surface(access, parent, setup)));
-        (access.clone(), surfaces.collect::<Vec<_>>())
+        (access.clone(), surfaces.collect::<Surfaces>())
     });
     for index in 0..setup.parents.len() {
         reach::settle(lowered.iter().filter_map(|(_, surfaces)| surfaces.get(index).map(Arc::as_ref)), &setup.host);
@@ -71,7 +70,7 @@ fn surfaces(job: &Job<'_>, files: &[Loaded<Content>]) -> HashMap<Access, Vec<Arc
 fn resolve(
     job: &Job<'_>,
     file: &mut Loaded<Content>,
-    surfaces: &HashMap<Access, Vec<Arc<Surface>>>,
+    surfaces: &HashMap<Access, Surfaces>,
     known_tools: &tool_names::Known<'_>,
 ) {
     let Loaded { judged, content, is_foreign } = file;

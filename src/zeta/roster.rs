@@ -88,7 +88,7 @@ fn claim(index: usize, file: &mut File, layer: &mut BTreeMap<String, Claims>) {
         .as_ref()
         .filter(|&named| matches!(kind, Kind::Broken | Kind::Unread) && !is_misplaced && id != Some(named))
     {
-        file.judged.blocks.push(named.clone());
+        file.judged.blocks = Some(named.as_str().into());
         layer.entry(named.clone()).or_default().namesakes.push(index);
     }
 }

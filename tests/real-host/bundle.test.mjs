@@ -35,7 +35,9 @@ describe(`the 0.2 bundle (seed ${SEED})`, () => {
   let dump
 
   before(() => {
-    out = emitPresets(home, join(REPOSITORY, 'spec/hosts/standard.patch.yml'))
+    const config = readJson(join(REPOSITORY, 'spec/hosts/standard.json'))
+    const parent = [{ insert: [{ id: 'preset-standard', name: '@deepseek-ai/dsh-agent-preset', config }] }]
+    out = emitPresets(home, home.write(home.path('standard.patch.yml'), JSON.stringify(parent)))
     patch = join(out, 'cordis.patch.yml')
     dump = home.write(home.path('dump.yml'), home.dumpConfig('--patch', patch))
   })
