@@ -24,8 +24,10 @@ pub fn slips(word: &str, candidate: &str) -> Option<usize> {
     if word.chars().count().abs_diff(candidate.len()) > allowed {
         return None;
     }
-    // Each edit brings at most one letter that the candidate lacks, and counting those is cheap.
-    if word.chars().filter(|&letter| !candidate.contains(letter)).count() > allowed {
+    // Each edit brings at most one letter that the other word lacks, and counting those is cheap.
+    let letters = |text: &str| text.chars().fold(0_u64, |set, letter| set | 1 << (u32::from(letter) % 64));
+    let (ours, theirs) = (letters(word), letters(candidate));
+    if (ours & !theirs).count_ones().max((theirs & !ours).count_ones()) as usize > allowed {
         return None;
     }
     Some(strsim::osa_distance(word, candidate)).filter(|&distance| distance <= allowed)

@@ -73,11 +73,11 @@ impl Row {
         self.fields.get("config").unwrap_or(&Json::Null)
     }
 
-    /// Its id, or its name when it has none.
     pub fn may_register_anything(&self) -> bool {
         self.is_enabled && matches!(self.kind, Kind::Unknown | Kind::Opaque)
     }
 
+    /// Its id, or its name when it has none.
     pub fn label(&self) -> &str {
         self.id.as_deref().unwrap_or(&self.name)
     }

@@ -83,15 +83,11 @@ fn mistyped(source: &Source, line: &Span) -> Option<Loose> {
     let key_ends = text.match_indices([' ', '\t', ';', ':', '[']).map(|(at, _)| at).chain([text.len()]);
     key_ends.take(2).find_map(|end| {
         let (key, rest) = text.split_at_checked(end)?;
-        let kind = restriction(key).filter(|_| key.starts_with(char::is_alphabetic))?;
         let value = rest.trim_start_matches([' ', '\t', ';', ':', '=', '-']).trim_end();
         let first_item = || source.text.get(line.end..)?.trim_start().strip_prefix("- ")?.lines().next();
         let shown = if value.is_empty() { first_item()? } else { value };
-        (is_list_shaped(shown) && is_telling(kind, words(shown).as_deref())).then(|| Loose {
-            kind,
-            key: start..start + end,
-            words: words(value),
-        })
+        let kind = (key.starts_with(char::is_alphabetic) && is_list_shaped(shown)).then(|| restriction(key))??;
+        is_telling(kind, words(shown).as_deref()).then(|| Loose { kind, key: start..start + end, words: words(value) })
     })
 }
 
@@ -99,12 +95,12 @@ fn mistyped(source: &Source, line: &Span) -> Option<Loose> {
 fn within_lines(text: &str) -> impl Iterator<Item = (Restriction, &str, Option<Vec<String>>)> {
     const LONGEST_LIST: usize = 2000;
     text.match_indices(": ").filter_map(|(at, colon)| {
-        let (kind, key) = last_key(text.get(..at)?)?;
         let rest = text.get(at + colon.len()..)?;
         let value = rest.get(..rest.floor_char_boundary(LONGEST_LIST))?.lines().next()?.trim();
+        let (kind, key) = is_list_shaped(value).then(|| last_key(text.get(..at)?))??;
         let list = value.starts_with('[').then(|| value.split(']').next()).flatten();
         let words = words(list.unwrap_or(value));
-        (list.is_some() || is_list_shaped(value) && is_telling(kind, words.as_deref())).then_some((kind, key, words))
+        (list.is_some() || is_telling(kind, words.as_deref())).then_some((kind, key, words))
     })
 }
 
