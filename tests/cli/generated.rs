@@ -80,7 +80,7 @@ fn the_examples_in_the_docs_hold() {
     }
     let quick_start = committed("README.md")
         .lines()
-        .find_map(|line| line.strip_prefix("cargo run --release -- ").map(str::to_owned))
+        .find_map(|line| line.strip_prefix("cargo run -- ").map(str::to_owned))
         .unwrap();
     Project::new().run(0, quick_start.split(" #").next().unwrap()).prints("reviewer");
 }
