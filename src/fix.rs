@@ -54,7 +54,7 @@ pub fn fix_all(
     (fixed.into_values().collect(), compilation)
 }
 
-/// All the fixes that keep clear of each other or, if they fail together, the first that works alone.
+/// All the fixes that keep clear of each other or, if they fail together, as many as work.
 pub fn fix_once(
     source: &Source,
     diagnostics: &[Diagnostic],
@@ -78,5 +78,6 @@ pub fn fix_once(
         let is_new = edited.text != source.text || edited.encoding != source.encoding;
         is_new.then(|| (edited, fixes.iter().map(|(code, fix)| (*code, fix.title.clone())).collect()))
     };
-    apply(&together).or_else(|| offered.chunks(1).find_map(apply))
+    let sound = || together.chunks(1).filter(|fix| apply(fix).is_some()).flatten().copied().collect::<Vec<_>>();
+    apply(&together).or_else(|| apply(&sound())).or_else(|| offered.chunks(1).find_map(apply))
 }

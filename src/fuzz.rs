@@ -78,8 +78,16 @@ pub fn splice(bytes: &[u8]) {
 
 #[cfg(test)]
 mod tests {
-    const INPUTS: &[&str] =
-        &["---\nid: a\nwhen: b: c\nmodel: d # e\ntools: read, grep\n---\n{{ f }}\n", "- {name: a, disabled: !!js b}\n"];
+    const INPUTS: &[&str] = &[
+        "---\nid: a\nwhen: b: c\nmodel: d # e\ntools: read, grep\n---\n{{ f }}\n",
+        "- {name: a, disabled: !!js b}\n",
+        // Quoting a value does not mend its key.
+        "---\n'd: swapped\nwhen: Counts\n---\n",
+        "---\nwhen: \u{A0}a: b\n---\n",
+        "---\nwhen: a: b\u{A0}\n---\n",
+        // One fix that fails must not slow the others to one a round.
+        "\x04---\ne\n---\na\x01a\x01a\x01a\x01a\x01a\x01a\x01a\x01a\x01a\x01a\x01a\x01a\x01a\x01",
+    ];
 
     #[test]
     fn each_input_passes_each_target() {

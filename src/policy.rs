@@ -14,7 +14,7 @@ use crate::host::{Ability, Host, RUN_CODE, SHELLS};
 use crate::preset::Parent;
 use crate::setup::Setup;
 use crate::surface::{Mask, Reach, Surface};
-use crate::syntax::declaration::{ToolName, effort_weight, role_id, tool_list, tool_name};
+use crate::syntax::declaration::{ToolName, effort_weight, role_id, tool_name};
 use crate::text::{nearest, quoted, quoted_list};
 
 /// Limits that every reported role must provably keep.
@@ -106,8 +106,13 @@ fn may_name_mcp_tool<'a>(pattern: &str, mut known: impl Iterator<Item = &'a str>
     match tool_name(pattern) {
         ToolName::Mcp { server } => !known.any(|tool| tool_name(tool) == ToolName::Mcp { server }),
         ToolName::Glob => {
+            // `.*` and `|` are a regular expression's, and here they are plain characters.
+            let is_glob = pattern.chars().all(|letter| letter.is_alphanumeric() || "_-.:*?".contains(letter))
+                && !pattern.contains(".*");
+            let is_described = |tool| matches!(tool_name(tool), ToolName::Mcp { server } if pattern.starts_with(&format!("mcp__{server}__")));
             ["mcp__", "mcp_*", "mcp*"].into_iter().any(|prefix| pattern.starts_with(prefix))
-                && tool_list(pattern).eq([pattern])
+                && is_glob
+                && !known.any(is_described)
         }
         _ => false,
     }

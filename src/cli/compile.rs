@@ -98,12 +98,12 @@ fn update(
     let serving = compilation.files.iter().filter(|file| file.status == Status::Serves);
     let serving: HashSet<_> = serving.map(|file| file.source.path.as_str()).collect();
     let parents: Vec<_> = (0..setup.parents.len()).map(|index| setup.named_parent(index)).collect();
-    let is_in_scope = |owner: &Owner| {
+    let is_in_scope = |owner: &Owner, has_moved| {
         let was_read = if is_shipped(&owner.source) {
             args.inputs.shipped
                 || workspace.roots.iter().any(|root| root.is_shipped()) && !serving.contains(owner.source.as_str())
         } else {
-            workspace.covers(&owner.source)
+            workspace.covers(&owner.source, has_moved)
         };
         owner.kind == args.emit && was_read && parents.contains(&owner.parent.as_deref())
     };

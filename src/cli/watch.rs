@@ -10,7 +10,7 @@ use notify_debouncer_full::{DebounceEventResult, new_debouncer};
 use super::Outcome;
 use crate::failure::Failure;
 use crate::terminal;
-use crate::workspace::{Inputs, Workspace};
+use crate::workspace::{Inputs, Workspace, discovery};
 
 const SETTLING_TIME: Duration = Duration::from_millis(100);
 
@@ -23,13 +23,17 @@ pub fn run(inputs: &Inputs, check: impl Fn(&Workspace) -> Outcome) -> Outcome {
     let mut watched = Watched::of(&Workspace::open_even_if_empty(inputs)?);
     loop {
         // A root that was replaced whole needs a new watch. It is set before reading, so no save is missed.
-        watched = Workspace::open_even_if_empty(inputs).map_or(watched, |workspace| Watched::of(&workspace));
+        watched = match Workspace::open_even_if_empty(inputs) {
+            Ok(workspace) => Watched::of(&workspace),
+            Err(_) => Watched { is_stale: true, ..watched },
+        };
+        // A root or a preset may yet appear anywhere in a project. Some of its folders may not be ours to read.
+        for folder in watched.projects.iter().flat_map(|project| discovery::searched_folders(project)) {
+            let _ = watcher.watch(&folder, RecursiveMode::NonRecursive);
+        }
         let folders =
             watched.files.iter().chain(&watched.roots).filter_map(|path| path.parent()).collect::<BTreeSet<_>>();
-        let wanted = folders
-            .into_iter()
-            .chain(watched.projects.iter().map(PathBuf::as_path))
-            .map(|folder| (folder, RecursiveMode::NonRecursive));
+        let wanted = folders.into_iter().map(|folder| (folder, RecursiveMode::NonRecursive));
         for (folder, mode) in wanted.chain(watched.roots.iter().map(|root| (root.as_path(), RecursiveMode::Recursive)))
         {
             if folder.is_dir() {
@@ -49,6 +53,8 @@ struct Watched {
     roots: Vec<PathBuf>,
     projects: Vec<PathBuf>,
     files: Vec<PathBuf>,
+    /// The settings cannot be read, so they may name files that are not listed here.
+    is_stale: bool,
 }
 
 impl Watched {
@@ -61,6 +67,7 @@ impl Watched {
             roots: workspace.folders.iter().map(|place| place.absolute.clone()).collect(),
             projects: workspace.projects.iter().map(|place| place.absolute.clone()).collect(),
             files: files.into_iter().flatten().map(|place| place.absolute).collect(),
+            is_stale: false,
         }
     }
 
@@ -71,7 +78,10 @@ impl Watched {
                 path.extension().is_none() || path.is_dir() || path.to_string_lossy().to_lowercase().contains(".md");
             self.files.contains(path)
                 || path.is_dir()
-                || may_be_role && self.roots.iter().any(|root| path.starts_with(root))
+                || self.is_stale
+                    && path.extension().is_some_and(|end| ["yml", "yaml", "json"].iter().any(|it| end == *it))
+                || may_be_role
+                    && (self.roots.iter().any(|root| path.starts_with(root)) || discovery::may_be_in_root(path))
         };
         let Ok(events) = events else { return true };
         events.iter().any(|event| event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(matters))

@@ -62,12 +62,24 @@ fn own_fields(row: &preset::Row) -> Json {
 }
 
 /// By label, which may repeat. A row's position does not count.
-type Mounted<'a> = BTreeMap<&'a str, BTreeSet<(Digest, bool, Option<Digest>)>>;
+type Mounted<'a> = BTreeMap<&'a str, BTreeSet<(Digest, bool)>>;
+
+fn kept<'a>(rows: &'a [Row], grant: &Grant) -> impl Iterator<Item = &'a Row> {
+    rows.iter().enumerate().filter(|(index, _)| !grant.dropped.contains(index)).map(|(_, row)| row)
+}
+
+/// The old rows whose limits on their children no row has now, under any id.
+fn unbound(old: (&[Row], &Grant), new: (&[Row], &Grant)) -> Vec<String> {
+    let mut left: Vec<_> = kept(new.0, new.1).filter_map(|row| row.limits).collect();
+    let mut is_lost = |limits| left.iter().position(|other| *other == limits).map(|at| left.swap_remove(at)).is_none();
+    let lost = kept(old.0, old.1).filter(|row| new.1.reach.open && row.limits.is_some_and(&mut is_lost));
+    lost.map(|row| row.label.clone()).collect()
+}
 
 fn mounted<'a>(rows: &'a [Row], grant: &Grant) -> Mounted<'a> {
     let mut mounted = Mounted::new();
-    for (_, row) in rows.iter().enumerate().filter(|(index, _)| !grant.dropped.contains(index)) {
-        mounted.entry(&row.label).or_default().insert((row.digest, row.unknown, row.limits));
+    for row in kept(rows, grant) {
+        mounted.entry(&row.label).or_default().insert((row.digest, row.unknown));
     }
     mounted
 }
@@ -75,16 +87,14 @@ fn mounted<'a>(rows: &'a [Row], grant: &Grant) -> Mounted<'a> {
 pub fn changes(old: (&[Row], &Grant), new: (&[Row], &Grant)) -> Vec<Change> {
     // An unknown row is kept for every role, so it serves any agent in reach whose mask could admit its tools.
     let is_exposed = new.1.reach.open || !new.1.reach.unverified.is_empty();
+    let unbound = unbound(old, new);
     let (old, new) = (mounted(old.0, old.1), mounted(new.0, new.1));
-    let [mut unknown, mut unbound, mut added, mut edited]: [Vec<String>; 4] = Default::default();
+    let (mut unknown, mut added, mut edited) = (Vec::new(), Vec::new(), Vec::new());
     for (&label, rows) in new.iter().filter(|(label, rows)| old.get(*label) != Some(rows)) {
         let before = old.get(label);
-        let is_news = |row: &(Digest, bool, _)| row.1 && before.is_none_or(|before| !before.contains(row));
+        let is_news = |row: &(Digest, bool)| row.1 && before.is_none_or(|before| !before.contains(row));
         match before {
             _ if is_exposed && rows.iter().any(is_news) => &mut unknown,
-            Some(before) if before.iter().any(|was| was.2.is_some() && rows.iter().any(|row| row.2 != was.2)) => {
-                &mut unbound
-            }
             Some(_) => &mut edited,
             None => &mut added,
         }

@@ -85,7 +85,9 @@ impl Limits {
             }
             None => match implied {
                 Some((Restriction::Mode, _)) => self.set_mode(&entry.key, &word, changes),
-                Some((_, Some(tools))) => self.add(Limit::Except(tools), origin),
+                Some((kind, Some(tools))) => {
+                    self.add(tool_lists::limit(kind, tools).ok_or_else(|| tool_lists::unclear(&entry.key))?, origin);
+                }
                 Some((_, None)) => return Err(tool_lists::unclear(&entry.key)),
                 None => {
                     let inner = match scope {

@@ -3,6 +3,7 @@
 use heck::ToSnakeCase;
 
 use super::node::{Entry, Value};
+use crate::host::SHELLS;
 use crate::text::{slips, squash};
 use crate::tool_equivalents::{equivalent, is_tool};
 
@@ -109,42 +110,55 @@ pub fn restriction(key: &str) -> Option<Restriction> {
 /// What an entry with a key of its author's own invention takes away, and the words that say so when they can be told.
 pub fn implied(entry: &Entry) -> Option<(Restriction, Option<Vec<String>>)> {
     const LABELS: [&str; 6] = ["tags", "keywords", "category", "categories", "languages", "triggers"];
-    const HINTS: [&str; 12] = [
-        "tool", "only", "except", "exclude", "excluded", "block", "blocked", "restrict", "mask", "permit", "no",
-        "without",
-    ];
+    const ONLY: [&str; 5] = ["only", "permit", "approved", "restrict", "mask"];
+    const EXCEPT: [&str; 9] = ["except", "exclude", "excluded", "block", "blocked", "no", "not", "without", "disable"];
     let key = squash(&entry.key);
-    if OTHER_FIELDS.contains(&key.as_str()) || LABELS.contains(&key.as_str()) {
+    if is_field(&entry.key) || LABELS.contains(&key.as_str()) {
         return None;
     }
-    let word = squash(&entry.node.spelling().unwrap_or_default());
-    if word == "readonly" {
-        return Some((Restriction::Mode, Some(vec![word])));
+    let value = squash(&entry.node.spelling().unwrap_or_default());
+    if value == "readonly" || key.contains("readonly") && truth(&value) == Some(true) {
+        return Some((Restriction::Mode, Some(vec![value])));
     }
-    // Codex switches single tools off: `web_search = "disabled"`, `include_apply_patch_tool = false`.
-    let switched: &[&str] = match key.trim_start_matches("include").trim_end_matches("tool") {
-        _ if truth(&word) != Some(false) => &[],
+    let snake = entry.key.to_snake_case();
+    let says = |kind, hints: &[&str]| {
+        snake.split('_').any(|word| hints.contains(&word) || word != "tools" && restriction(word) == Some(kind))
+    };
+    let sense = [(Restriction::Except, &EXCEPT[..]), (Restriction::Only, &ONLY[..])]
+        .into_iter()
+        .find_map(|(kind, hints)| says(kind, hints).then_some(kind));
+    // A switch for one tool: `bash: false`, `no_bash: true`, and Codex's `include_apply_patch_tool = false`.
+    let is_filler =
+        |word: &&str| ["include", "use", "enable", "can", "allow", "tool"].contains(word) || EXCEPT.contains(word);
+    let switched: &[&str] = match snake.split('_').filter(|word| !is_filler(word)).collect::<String>().as_str() {
+        _ if truth(&value) != Some(sense == Some(Restriction::Except)) => &[],
         "shell" => &["bash"],
-        "applypatch" => &["write", "edit"],
+        "applypatch" | "write" => &["write", "edit"],
         name => &Vec::from_iter(equivalent(name)),
     };
     if !switched.is_empty() {
         return Some((Restriction::Except, Some(switched.iter().map(|&tool| tool.to_owned()).collect())));
     }
     let names = entry.node.tool_names().unwrap_or_default();
-    let tools = names.iter().filter(|name| is_tool(name)).count();
-    // One word, as in `kind: agent`, says too little without its key.
+    let tools: Vec<_> = names.iter().filter(|name| is_tool(name)).collect();
+    let is_about_tools = snake.split('_').any(|word| word == "tool") || key.ends_with("tools");
+    // One word, as in `kind: agent`, says too little without its key, and a shell's name is a language's too.
     let is_list = names.len() > 1 || matches!(entry.node.value, Value::List(_));
-    let has_hint =
-        || entry.key.to_snake_case().split('_').any(|word| HINTS.contains(&word) || restriction(word).is_some());
-    (key.ends_with("tools") || tools > 0 && (is_list && tools == names.len() || has_hint()))
-        .then_some((Restriction::Except, None))
+    let is_list_of_tools = is_list
+        && tools.len() == names.len()
+        && tools.iter().any(|tool| equivalent(tool).is_none_or(|tool| !SHELLS.contains(&tool)));
+    match sense {
+        Some(kind) if !tools.is_empty() => Some((kind, Some(names))),
+        Some(_) if is_about_tools || entry.key.contains('[') => Some((Restriction::Except, None)),
+        _ => (is_list_of_tools || is_about_tools && !tools.is_empty() || key.ends_with("tools") && names.is_empty())
+            .then_some((Restriction::Except, None)),
+    }
 }
 
 pub fn truth(word: &str) -> Option<bool> {
     match word.trim().to_lowercase().as_str() {
         "true" | "yes" | "on" | "allow" | "enabled" => Some(true),
-        "false" | "no" | "off" | "disabled" => Some(false),
+        "false" | "no" | "off" | "deny" | "disabled" => Some(false),
         _ => None,
     }
 }

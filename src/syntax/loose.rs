@@ -33,7 +33,7 @@ fn in_node(source: &Source, node: &Node) -> Vec<Loose> {
     let lines = first_line.map(|at| on_lines(source, node.span.start + at..node.span.end));
     let mut found: Vec<_> = lines.into_iter().flatten().collect();
     for (kind, key, words) in within_lines(text).take(REPEATS_PER_FILE) {
-        let at = written.find(&format!("{key}:")).map(|at| node.span.start + at);
+        let at = written.find(&format!("{key}:")).or_else(|| written.rfind(key)).map(|at| node.span.start + at);
         let key = at.map_or(node.span.clone(), |at| at..at + key.len());
         if found.iter().all(|known| known.key.end != key.end) {
             found.push(Loose { kind, key, words });
@@ -78,7 +78,7 @@ fn on_line(source: &Source, line: &Line) -> Option<Loose> {
 
 /// `allow [read]`, `allowed tools: read`, or `allow` above `- read`.
 fn mistyped(source: &Source, line: &Span) -> Option<Loose> {
-    let text = source.slice(line).trim_start();
+    let text = source.slice(line).trim_start().trim_start_matches("- ");
     let start = line.end - text.len();
     let key_ends = text.match_indices([' ', '\t', ';', ':', '[']).map(|(at, _)| at).chain([text.len()]);
     key_ends.take(2).find_map(|end| {
@@ -86,7 +86,8 @@ fn mistyped(source: &Source, line: &Span) -> Option<Loose> {
         let value = rest.trim_start_matches([' ', '\t', ';', ':', '=', '-']).trim_end();
         let first_item = || source.text.get(line.end..)?.trim_start().strip_prefix("- ")?.lines().next();
         let shown = if value.is_empty() { first_item()? } else { value };
-        let kind = (key.starts_with(char::is_alphabetic) && is_list_shaped(shown)).then(|| restriction(key))??;
+        let is_list = || is_list_shaped(shown) || shown.split_whitespace().all(is_tool);
+        let kind = (key.starts_with(char::is_alphabetic) && is_list()).then(|| restriction(key))??;
         is_telling(kind, words(shown).as_deref()).then(|| Loose { kind, key: start..start + end, words: words(value) })
     })
 }
@@ -94,13 +95,18 @@ fn mistyped(source: &Source, line: &Span) -> Option<Loose> {
 /// `Reviews. tools: Read` has lost a line break.
 fn within_lines(text: &str) -> impl Iterator<Item = (Restriction, &str, Option<Vec<String>>)> {
     const LONGEST_LIST: usize = 2000;
-    text.match_indices(": ").filter_map(|(at, colon)| {
-        let rest = text.get(at + colon.len()..)?;
+    text.match_indices([':', '[']).filter_map(|(at, mark)| {
+        let rest = text.get(at + usize::from(mark == ":")..)?;
         let value = rest.get(..rest.floor_char_boundary(LONGEST_LIST))?.lines().next()?.trim();
-        let (kind, key) = is_list_shaped(value).then(|| last_key(text.get(..at)?))??;
-        let list = value.starts_with('[').then(|| value.split(']').next()).flatten();
-        let words = words(list.unwrap_or(value));
-        (list.is_some() || is_telling(kind, words.as_deref())).then_some((kind, key, words))
+        let before = text.get(..at)?.trim_end_matches(' ');
+        let (kind, key) = is_list_shaped(value).then(|| last_key(before))??;
+        let words = words(if value.starts_with('[') { value.split(']').next()? } else { value });
+        // In `Explains Unix tools: grep, sed`, the key is a word of the sentence.
+        let opens_sentence = !before.strip_suffix(key)?.trim_end_matches(' ').ends_with(char::is_alphanumeric);
+        let is_key =
+            opens_sentence || ["allow", "disabled"].contains(&key) || words.iter().flatten().all(|word| is_tool(word));
+        let is_meant = is_key && is_telling(kind, words.as_deref()) || key == "allow" && value.starts_with('[');
+        is_meant.then_some((kind, key, words))
     })
 }
 

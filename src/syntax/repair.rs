@@ -111,7 +111,17 @@ impl Chunk<'_> {
             Some(unindented_text(source, head, rest, stray))
         } else {
             let (span, text) = intended_text(source, head, rest);
-            let fault = unquoted(source, key, &span, &text, error);
+            let mut fault = unquoted(source, key, &span, &text, error);
+            // Where the fault is in the key, quotes around the value would be added again on every run.
+            let mended = [
+                source.slice(&(self.span().start..span.start)),
+                &quote::quoted(&text),
+                source.slice(&(span.end..self.span().end)),
+            ]
+            .concat();
+            if yaml::parse(&mended, 0..mended.len(), Reader::Frontmatter).is_err() {
+                fault.fix = None;
+            }
             node = Node::new(Value::Text(text), span);
             Some(fault)
         };
@@ -147,10 +157,10 @@ fn unindented_text(source: &Source, head: &Declaration, rest: &[Line], stray: &L
 
 /// The value as its author saw it, folded as YAML would fold it, less a closing comment.
 fn intended_text(source: &Source, head: &Declaration, rest: &[Line]) -> (Span, String) {
-    let whole = head.value.start..rest.last().map_or(head.value.end, |line| line.span.end);
+    let whole = head.value.start..rest.last().map_or(source.line_at(head.value.start).end, |line| line.span.end);
     let last_line = rest.last().map_or(whole.start, |line| line.span.start);
     let end = source.slice(&(last_line..whole.end)).find(" # ").map_or(whole.end, |at| last_line + at);
-    let span = whole.start..whole.start + source.slice(&(whole.start..end)).trim_end().len();
+    let span = whole.start..whole.start + source.slice(&(whole.start..end)).trim_ascii_end().len();
     let mut text = String::new();
     for line in crate::source::lines(&source.text, span.clone()) {
         match source.slice(&line).trim() {

@@ -24,11 +24,15 @@ fn ancestors_in_project(folder: &Path) -> impl Iterator<Item = &Path> {
     std::iter::successors(Some(folder), |folder| folder.parent().filter(|_| !is_project(folder)))
 }
 
-/// A submodule, or a clone that is a role folder, is under the settings of the project around it.
-pub fn is_part_of_another(folder: &Path) -> bool {
-    let link = || std::fs::read_to_string(folder.join(".git")).unwrap_or_default();
-    let is_submodule = || link().trim_end().rsplit('/').nth(1) != Some("worktrees") && link().contains("/modules/");
-    name(folder) == "roles" || folder.join(".git").is_file() && is_submodule()
+/// The nearest project at or above a folder.
+pub fn project_of(folder: &Place) -> Place {
+    folder.up_to(ancestors_in_project(&folder.absolute).last().unwrap_or(&folder.absolute))
+}
+
+/// Another checkout of the repository around it, which has its own settings or none.
+pub fn is_worktree(folder: &Path) -> bool {
+    let link = folder.join(".git");
+    link.is_file() && std::fs::read_to_string(link).is_ok_and(|link| link.rsplit('/').nth(1) == Some("worktrees"))
 }
 
 /// The root that a file belongs to: the nearest folder with a root's name, else its own.
@@ -91,6 +95,17 @@ pub fn roots(project: &Path) -> Result<Vec<PathBuf>, Failure> {
     Ok(roots)
 }
 
+pub fn may_be_in_root(path: &Path) -> bool {
+    ancestors_in_project(path).any(|folder| ROOT_NAMES.contains(&name(folder)))
+}
+
+/// Every folder in which a root could appear.
+pub fn searched_folders(project: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_folder =
+        |entry: &ignore::DirEntry| is_searched(entry.path()) && entry.file_type().is_some_and(|kind| kind.is_dir());
+    walker(project).filter_entry(is_folder).build().flatten().map(ignore::DirEntry::into_path)
+}
+
 /// Folders near the top that hold Markdown, for a user whose roles were not found.
 pub fn likely_folders(project: &Place) -> BTreeSet<String> {
     const LOOKED_AT: usize = 5000;
@@ -108,8 +123,8 @@ pub fn is_root(folder: &Path) -> bool {
 pub fn holds_zeta_role(folder: &Path) -> bool {
     heads(folder).any(|document| {
         let has = |key| document.get(key).is_some();
-        has("id") && ["when", "allow", "disabled"].into_iter().any(has)
-            || name(folder) == "roles" && document.fence.is_some()
+        let marks = ["id", "when", "allow", "disabled"].into_iter().filter(|key| has(key)).count();
+        marks > usize::from(name(folder) != "roles")
     })
 }
 

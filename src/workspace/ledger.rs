@@ -54,6 +54,12 @@ pub enum Kind {
     Presets,
 }
 
+impl Owner {
+    pub fn folder(&self) -> &str {
+        self.source.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+}
+
 impl Ledger {
     pub fn new(files: BTreeMap<String, Record>, context: Context) -> Self {
         Self { version: VERSION, files, context }

@@ -3,7 +3,7 @@
 #![expect(clippy::disallowed_methods, reason = "this is an edge")]
 
 pub mod assets;
-mod discovery;
+pub mod discovery;
 pub mod files;
 mod inputs;
 pub mod ledger;
@@ -24,13 +24,14 @@ use paths::Place;
 use roots::{Planner, Selection};
 pub use settings::Configured;
 
-use crate::compile::root::Root;
+use crate::compile::root::{Root, shipped_files, stem};
 use crate::compile::{Compilation, Job};
 use crate::diagnostic::Diagnostic;
 use crate::dialect::Dialect;
 use crate::failure::{Failure, quoted_path};
 use crate::routing::Call;
 use crate::setup::Setup;
+use crate::syntax::declaration::role_id;
 use crate::text::quoted_list;
 
 /// All that a command's inputs stand for.
@@ -70,7 +71,7 @@ impl Workspace {
         let find = |path: &std::path::PathBuf| {
             path.symlink_metadata().map_err(Failure::to("read", path)).and_then(|_| Place::new(path))
         };
-        let places = inputs.paths.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+        let mut places = inputs.paths.iter().map(find).collect::<Result<Vec<_>, _>>()?;
         let here = Place::new(Path::new("."))?;
         let mut configured =
             Configured::load(&inputs.settings, if places.is_empty() { std::slice::from_ref(&here) } else { &places })?;
@@ -87,8 +88,12 @@ impl Workspace {
         if inputs.home {
             planner.add_home();
         } else if places.is_empty() && (!inputs.shipped || is_in_project) {
-            // A run from a subfolder covers all that its `rolec.toml` does.
-            projects.push(if inputs.settings.config.is_none() { configured.folder.clone() } else { here });
+            // A run from a subfolder covers its whole project.
+            let is_under_config = configured.file.is_some() && inputs.settings.config.is_none();
+            match if is_under_config { discovery::project_of(&here) } else { here } {
+                root if planner.is_listed_root(&root) => places.push(root),
+                project => projects.push(project),
+            }
         }
         projects.iter().try_for_each(|project| planner.add_project(project))?;
         for place in places {
@@ -152,7 +157,11 @@ impl Workspace {
         let mut ids = HashSet::new();
         for (_, root, place) in self.folders_of(Dialect::Zeta) {
             if !is_own(place) && Some(root.layer) <= layer {
-                ids.extend(role_folder::read_files(&place.absolute)?.into_values().filter_map(|file| file.id));
+                let mut files = role_folder::read_files(&place.absolute)?;
+                // A seeded copy limits nothing.
+                files.retain(|_, file| shipped_files().all(|(_, bytes)| bytes != file.bytes));
+                // A broken file also blocks the role that its name spells.
+                ids.extend(files.into_iter().flat_map(|(name, file)| [file.id, role_id(stem(&name))]).flatten());
             }
         }
         Ok(ids)
@@ -164,7 +173,8 @@ impl Workspace {
     }
 
     /// Whether this run would have compiled the role of a shown path, if there still were one.
-    pub fn covers(&self, path: &str) -> bool {
+    /// `has_moved` says that some of its siblings now come from another folder.
+    pub fn covers(&self, path: &str, has_moved: bool) -> bool {
         let base = self.configured.base();
         let place = |shown: &str| Place::new(&base.unwrap_or(Path::new("")).join(shown)).map(|place| place.absolute);
         let Ok(file) = place(path) else { return false };
@@ -175,10 +185,9 @@ impl Workspace {
             };
             self.folders_of(dialect).any(|(_, root, folder)| holds(&folder.absolute) && self.is_in_scope(&root.path))
         };
-        self.projects.iter().any(|project| file.starts_with(&project.absolute))
-            || [Dialect::Zeta, Dialect::AgentPlugins].into_iter().any(is_in_root)
-            // Its folder was renamed or removed, so no later run would cover it.
-            || !self.scopes.is_empty() && file.parent().is_some_and(|folder| !folder.exists())
+        let is_in_project = self.projects.iter().any(|project| file.starts_with(&project.absolute));
+        [Dialect::Zeta, Dialect::AgentPlugins].into_iter().any(is_in_root)
+            || (is_in_project || has_moved && !self.scopes.is_empty()) && !file.exists()
     }
 
     /// The dialects of the files that are reported.

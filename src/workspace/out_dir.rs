@@ -39,7 +39,8 @@ pub struct Plan<'a> {
     pub outputs: Vec<Output<'a>>,
     pub context: Context,
     /// Whether this run would have written a file with this owner, if its role still compiled.
-    pub is_in_scope: &'a (dyn Fn(&Owner) -> bool + Sync),
+    /// It is also told whether the owner's siblings now come from another folder.
+    pub is_in_scope: &'a (dyn Fn(&Owner, bool) -> bool + Sync),
 }
 
 /// What was done, or what would be.
@@ -148,7 +149,9 @@ impl Plan<'_> {
     fn refuse_dropping_parts(&self, records: &BTreeMap<String, Record>) -> Result<(), Failure> {
         for (output, record) in self.outputs.iter().filter_map(|output| Some((output, records.get(&output.name)?))) {
             let kept: HashSet<_> = output.parts.iter().collect();
-            if let Some(part) = record.parts.iter().find(|part| !kept.contains(part) && !(self.is_in_scope)(part)) {
+            if let Some(part) =
+                record.parts.iter().find(|part| !kept.contains(part) && !(self.is_in_scope)(part, false))
+            {
                 let (source, parent) = (quoted(&part.source), quoted(part.parent.as_deref().unwrap_or_default()));
                 let message = format!("the bundle has {source} under {parent}, which this run does not cover");
                 return Err(Failure::with_help(
@@ -192,10 +195,14 @@ impl Plan<'_> {
             }
         }
         let wanted: HashSet<_> = self.outputs.iter().map(|output| &output.name).collect();
+        let replaced =
+            |output: &Output<'_>| records.get(&output.name).filter(|old| old.owner.folder() != output.owner.folder());
+        let moved: HashSet<_> = self.outputs.iter().filter_map(replaced).map(|old| old.owner.folder()).collect();
+        let is_in_scope = |owner: &Owner| (self.is_in_scope)(owner, moved.contains(owner.folder()));
         let mut unwanted = Vec::new();
         let mut edited = HashSet::new();
         for (name, record) in
-            records.iter().filter(|(name, record)| !wanted.contains(name) && (self.is_in_scope)(&record.owner))
+            records.iter().filter(|(name, record)| !wanted.contains(name) && is_in_scope(&record.owner))
         {
             if self.state(name, None, Some(record))? == State::Foreign {
                 changes.left.push(name.clone());

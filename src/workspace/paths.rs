@@ -23,9 +23,17 @@ impl Place {
         Self { given: normalized(&self.given.join(&below)), absolute: normalized(&self.absolute.join(below)) }
     }
 
-    /// The same place as `ancestor`, which is absolute, spelled from this one.
+    /// The same place as `ancestor`, which is absolute, spelled from this one. The way up goes by name, past any link.
     pub fn up_to(&self, ancestor: &Path) -> Self {
-        self.join(relative(&self.absolute, ancestor))
+        let mut given = self.given.clone();
+        for part in relative(&self.absolute, ancestor).components() {
+            if part == Component::ParentDir && given.file_name().is_some() {
+                given.pop();
+            } else {
+                given.push(part);
+            }
+        }
+        Self { given, absolute: ancestor.to_owned() }
     }
 
     /// With `/`, and relative to the folder of `rolec.toml` when there is one.

@@ -68,19 +68,22 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn is_configured(&self, place: &Place) -> bool {
-        self.configured.config.roots.iter().any(|root| self.configured.place(root.path()).absolute == place.absolute)
+    /// Whether `roots` names this folder, below the config's own.
+    pub fn is_listed_root(&self, place: &Place) -> bool {
+        let mut roots = self.configured.config.roots.iter().map(|root| self.configured.place(root.path()));
+        place.absolute != self.configured.folder.absolute && roots.any(|root| root.absolute == place.absolute)
     }
 
     /// Whether a PATH is to be searched for roots. An unpacked archive has no `.git`, and is a project all the same.
     pub fn is_project(&self, place: &Place) -> Result<bool, Failure> {
-        let (folder, is_own) = (&place.absolute, place.absolute == self.configured.folder.absolute);
-        if !folder.is_dir() || self.is_configured(place) && !is_own {
+        let folder = &place.absolute;
+        if !folder.is_dir() || self.is_listed_root(place) {
             return Ok(false);
         }
-        let is_told_dialect = self.inputs.settings.dialect.or(self.configured.config.dialect).is_some();
+        let holds_cards =
+            self.inputs.settings.dialect.or(self.configured.config.dialect) == Some(Dialect::AgentPlugins);
         Ok(discovery::is_project(folder)
-            || !is_told_dialect && !discovery::is_root(folder) && !discovery::roots(folder)?.is_empty())
+            || !holds_cards && !discovery::is_root(folder) && !discovery::roots(folder)?.is_empty())
     }
 
     pub fn add_project(&mut self, project: &Place) -> Result<(), Failure> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::discovery::{is_part_of_another, is_project};
+use super::discovery::is_worktree;
 use super::files;
 use super::inputs::Settings;
 use super::paths::{Place, name};
@@ -28,8 +28,7 @@ pub struct Configured {
 }
 
 pub fn nearest_config(place: &Place) -> Option<PathBuf> {
-    let is_top = |folder: &Path| is_project(folder) && !is_part_of_another(folder);
-    std::iter::successors(Some(place.absolute.as_path()), |folder| folder.parent().filter(|_| !is_top(folder)))
+    std::iter::successors(Some(place.absolute.as_path()), |folder| folder.parent().filter(|_| !is_worktree(folder)))
         .map(|folder| folder.join(FILE_NAME))
         .find(|file| file.symlink_metadata().is_ok())
 }

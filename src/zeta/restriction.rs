@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Fix, codes};
 use crate::limits::REPEATS_PER_FILE;
 use crate::source::{Source, Span};
 use crate::syntax::declaration::{ToolName, tool_name};
-use crate::syntax::keys::{Restriction, implied, mode_can_write, restriction};
+use crate::syntax::keys::{Restriction, implied, is_field, mode_can_write, restriction};
 use crate::syntax::loose::{self, Loose};
 use crate::syntax::{Document, Entry, Node};
 use crate::text::{quoted, squash};
@@ -44,12 +44,17 @@ impl<'a> Strays<'a> {
     pub fn of(source: &'a Source, document: &'a Document) -> Self {
         let mut found = Vec::new();
         for entry in &document.entries {
-            let is_field = super::KEYS.contains(&entry.key.as_str());
-            if !is_field {
-                found.extend(Stray::of(entry, Place::Top).or_else(|| Stray::implied(entry, document)));
+            let is_read = super::KEYS.contains(&entry.key.as_str());
+            if !is_read {
+                found.extend(Stray::of(entry, Place::Top).or_else(|| Stray::implied(entry, Place::Top, document)));
+            }
+            if !is_field(&entry.key) {
+                found.extend(
+                    entry.node.entries().iter().filter_map(|inner| Stray::implied(inner, Place::Nested, document)),
+                );
             }
             if entry.key != "allow" {
-                search(&entry.node, is_field || entry.key == "<<", &mut found);
+                search(&entry.node, is_read || entry.key == "<<", &mut found);
             }
         }
         let loose = |place| move |Loose { kind, key, words }| Stray { kind, place, key_span: key, words, entry: None };
@@ -119,11 +124,11 @@ impl<'a> Stray<'a> {
         Some(Self { kind, place, key_span: entry.key_span.clone(), words, entry: Some(entry) })
     }
 
-    fn implied(entry: &Entry, document: &Document) -> Option<Self> {
+    fn implied(entry: &Entry, place: Place, document: &Document) -> Option<Self> {
         // Such a key may only hold the anchor that `allow` refers to.
         let repeats_allow = || document.get("allow").is_some_and(|allow| allow.node.to_json() == entry.node.to_json());
         let (kind, words) = implied(entry).filter(|_| !repeats_allow())?;
-        Some(Self { kind, place: Place::Top, key_span: entry.key_span.clone(), words, entry: None })
+        Some(Self { kind, place, key_span: entry.key_span.clone(), words, entry: None })
     }
 
     fn word(&self) -> Option<String> {

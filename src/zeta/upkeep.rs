@@ -1,6 +1,6 @@
 //! Seeding a role folder, and what the settings page does to it. All of it goes by id.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -102,6 +102,9 @@ fn with_id<'a>(files: &'a Files, id: &'a str) -> impl Iterator<Item = (&'a Strin
 impl Folder {
     /// Writes what is new, and refreshes what the user has left alone.
     pub fn seed(&mut self, package: &Files) {
+        if self.has_pack {
+            self.make_room_for(package);
+        }
         let holders: BTreeMap<_, _> =
             self.files.iter().filter_map(|(name, file)| Some((file.id.clone()?, name.clone()))).collect();
         for (name, packaged) in package {
@@ -129,6 +132,16 @@ impl Folder {
                     .mine = false;
             }
         }
+    }
+
+    /// A pack's role takes the place of a seeded copy, whatever its file is called.
+    fn make_room_for(&mut self, pack: &Files) {
+        let is_new = |name: &String| !self.ledger.roles.contains_key(name) && !self.files.contains_key(name);
+        let ids: BTreeSet<_> = pack.iter().filter(|(name, _)| is_new(name)).map(|(_, file)| &file.id).collect();
+        let is_seeded = |name: &String, file: &File| {
+            self.ledger.roles.get(name).is_some_and(|record| record.mine && record.hash == sha256(&file.bytes))
+        };
+        self.files.retain(|name, file| !(ids.contains(&file.id) && is_seeded(name, file)));
     }
 
     fn own(&mut self, name: &str, packaged: &File) {

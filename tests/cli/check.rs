@@ -103,7 +103,7 @@ fn colour_follows_the_environment() {
 
 #[test]
 fn watch_survives_saving_by_rename() {
-    let project = Project::new().role("pebble", "");
+    let project = Project::new().role("pebble", "").file("kit/README.md", "");
     let mut child = project.command("check --watch").spawn().unwrap();
     let (stdout, (sender, lines)) = (child.stdout.take().unwrap(), std::sync::mpsc::channel());
     std::thread::spawn(move || {
@@ -125,7 +125,10 @@ fn watch_survives_saving_by_rename() {
         && save("roles/pebble.md", &role("pebble", "colour: red"))
         && sees("1 warning")
         && save("rolec.toml", "[lint]\nunknown-key = 'note'")
-        && sees("1 note");
+        && sees("1 note")
+        && std::fs::create_dir(project.path("kit/agents")).is_ok()
+        && save("kit/agents/stone.md", "---\ntools: Read\n---\nCount.")
+        && sees("2 files");
     child.kill().unwrap();
     child.wait().unwrap();
     assert!(has_seen_all);

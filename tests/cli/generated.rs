@@ -78,10 +78,8 @@ fn the_examples_in_the_docs_hold() {
         }
         assert!(commands > 1, "{name}");
     }
-    let quick_start = committed("README.md")
-        .lines()
-        .find_map(|line| line.strip_prefix("cargo run -- ").map(str::to_owned))
-        .unwrap();
+    let quick_start =
+        committed("README.md").lines().find_map(|line| line.strip_prefix("cargo run -- ").map(str::to_owned)).unwrap();
     Project::new().run(0, quick_start.split(" #").next().unwrap()).prints("reviewer");
 }
 

@@ -164,12 +164,16 @@ fn a_restriction_in_the_text_counts() {
 
 #[test]
 fn a_restriction_under_any_key_narrows_or_is_refused() {
-    for fields in ["tools Read, Grep", "exclude: [Bash]", "tool_allowlist: [Read]"] {
+    for fields in ["tools Read, Grep", "alwo: [Read]", "no_tools: true"] {
         let project = with(agent("pebble", fields));
         project.run(1, IMPORT);
         assert!(!project.has("roles/pebble.md"), "for {fields}");
     }
-    assert_eq!(allowed(&with(agent("pebble", "mode: read-only"))), READ_ONLY);
+    assert_allows(&[
+        ("mode: read-only", READ_ONLY),
+        ("tool_allowlist: [Read]", "read"),
+        ("exclude: [Grep]", &base_without("grep")),
+    ]);
     let from_codex = |fields| allowed(&Project::new().file("old/pebble.toml", codex(fields)));
     for fields in ["default_permissions = ':read-only'", "default_permissions = 'mine'", "sandbox = 'read-only'"] {
         assert_eq!(from_codex(fields), READ_ONLY, "for {fields}");
@@ -205,7 +209,7 @@ fn what_may_hide_a_restriction_is_refused_and_the_rest_is_imported() {
     let whole = [
         "---\nname: pebble\ntools: Read\nCount.\n",
         "# Pebble\n---\ndescription: Counts.\ntools: Read\n---\nCount.\n",
-        "---\nname: pebble\ndescription: \"Uses tools: [sieve]\"\n---\nCount.\n",
+        "---\nname: pebble\ndescription: \"Sorts. allow: [sieve]\"\n---\nCount.\n",
         "---\nname: pebble\n---\ntools:\n- Read\n",
         "---\nname: pebble\n---\n",
     ];

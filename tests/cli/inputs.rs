@@ -128,6 +128,7 @@ fn home_is_read_only_when_asked_for() {
 fn an_unpacked_archive_is_a_project_too() {
     let project = Project::new().file("export/roles/pebble.md", role("pebble", "alow: [read]"));
     assert_eq!(project.codes(1, "export"), ["ignored-restriction"]);
+    assert_eq!(project.codes(1, "export --dialect zeta"), ["ignored-restriction"]);
     project.write("other/team/pebble.md", role("pebble", ""));
     project.run(2, "check other").tells("perhaps `other/team`");
 }
@@ -140,15 +141,32 @@ fn a_role_repository_is_read_though_it_holds_cards_too() {
 }
 
 #[test]
-fn a_submodule_is_under_the_settings_around_it_and_a_worktree_is_not() {
-    let project = |link: &str| {
+fn a_nested_repository_is_under_the_settings_around_it_and_a_worktree_is_not() {
+    let project = |git: &str, link: &str| {
         Project::new()
             .file("rolec.toml", "[policy]\nrequire-allow = true")
-            .file("vendor/.git", format!("gitdir: ../.git/{link}\n"))
+            .file(git, format!("gitdir: ../.git/{link}\n"))
             .file("vendor/roles/pebble.md", role("pebble", ""))
     };
     for path in ["", "vendor", "vendor/roles", "vendor/roles/pebble.md"] {
-        assert_eq!(project("modules/vendor").codes(1, path), ["policy-violation"], "for {path}");
+        for git in ["vendor/.git", "vendor/.git/HEAD"] {
+            assert_eq!(project(git, "modules/vendor").codes(1, path), ["policy-violation"], "for {path}");
+        }
     }
-    assert!(project("worktrees/vendor").codes(0, "vendor").is_empty());
+    assert!(project("vendor/.git", "worktrees/vendor").codes(0, "vendor").is_empty());
+}
+
+#[test]
+fn a_run_in_a_nested_repository_reads_that_one() {
+    let project = Project::new().file("rolec.toml", "roots = ['roles']").role("pebble", "");
+    let project = project.file("vendor/.git/HEAD", "").file("vendor/roles/stone.md", role("stone", "alow: [read]"));
+    assert_eq!(project.command("check").current_dir(project.path("vendor")).output().unwrap().status.code(), Some(1));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_config_speaks_for_the_folder_of_the_link() {
+    let project = Project::new().file("shared/settings.toml", "roots = ['roles']").role("pebble", "alow: [read]");
+    std::os::unix::fs::symlink("shared/settings.toml", project.path("rolec.toml")).unwrap();
+    project.run(1, "check --shipped").prints("--> roles/pebble.md");
 }

@@ -153,3 +153,15 @@ fn a_folder_without_its_ledger_is_out_of_date() {
     project.remove("out/.rolec-ledger.json");
     project.run(1, "compile --out out --check").prints(".rolec-ledger.json");
 }
+
+#[test]
+fn a_root_that_this_run_did_not_read_is_not_pruned() {
+    let project = Project::new()
+        .role("pebble", "")
+        .file("extra/stone.md", role("stone", ""))
+        .file("other/roles/flint.md", role("flint", ""));
+    project.run(0, "compile extra --out out");
+    project.run(0, "compile --out out").tells("0 removed");
+    project.command("compile roles --out ../out").current_dir(project.path("other")).output().unwrap();
+    assert!(project.has("out/stone.json"));
+}

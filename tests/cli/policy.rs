@@ -146,7 +146,15 @@ fn a_policy_that_would_forbid_nothing_is_refused() {
 
 #[test]
 fn an_mcp_pattern_that_could_deny_nothing_is_refused() {
-    for pattern in ["mcp__db", "mcp__db__", "mcp__db__*, bash", "mcp__crm__qeury"] {
+    for pattern in [
+        "mcp__db",
+        "mcp__db__",
+        "mcp__db__*, bash",
+        "mcp__crm__qeury",
+        "mcp__crm__qeu*",
+        "mcp__db__.*",
+        "mcp__db__*|bash",
+    ] {
         let config = format!("host-tools = ['mcp__crm__query']\n[policy]\ndeny-tools = ['{pattern}']");
         Project::new().file("rolec.toml", config).role("pebble", "").run(2, "check").tells("matches no known tool");
     }

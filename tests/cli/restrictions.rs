@@ -26,6 +26,11 @@ fn one_in_or_below_the_summary() {
         "Counts.\ndisabled true",
         "Counts.\n  allow [read]",
         "Counts. allow: read, grep",
+        "Counts. allow:[read]",
+        "Counts. allow [read]",
+        "Counts pebbles tools: Read, Grep",
+        "Counts.\n  allow read grep",
+        "Counts.\n  - allow [read]",
         "Counts. Use: often\nallowed tools: read, grep",
         "\"Counts. denied tools: bash\"",
         "|\n  Counts.\n  allow:\n    - read",
@@ -53,6 +58,13 @@ fn one_under_a_key_of_the_authors_invention() {
         "toolList: Read, Grep",
         "approved_tools: [read]",
         "no_tools: true",
+        "no_bash: true",
+        "bash: deny",
+        "allow_write: false",
+        "read_only_mode: true",
+        "allow [read]:",
+        "metadata: {only: [read]}",
+        "capabilities: {bash: false}",
         "bash: false",
         "mode: read-only",
         "sandbox: read-only",
@@ -67,11 +79,23 @@ fn words_that_restrict_nothing_are_left_alone() {
     for fields in [
         "tags: [read, grep]",
         "kind: agent",
+        "expertise: [bash, powershell]",
+        "related_tools: [jira, figma]",
+        "allow: [read]\nonly: [read, grep]",
         "shell: bash",
         "allow: [read]\nbash: false",
         "allow: [read]\nmode: read-only",
     ] {
         assert_eq!(Project::new().role("pebble", fields).codes(0, ""), ["unknown-key"], "for {fields}");
+    }
+    for when in [
+        "Audits file permissions: read, write, execute",
+        "Explains Unix tools: grep, sed",
+        "Knows tools: [Helm](x)",
+        "Sets enabled: false",
+    ] {
+        let text = format!("---\nid: pebble\nwhen: '{when}'\n---\nCount.\n");
+        assert!(Project::new().file(FILE, text).codes(0, "").is_empty(), "for {when}");
     }
     let prose = "---\nid: pebble\nwhen: \"Knows these tools: Jira, Figma\"\n---\n# Pebble\nTools: Python, Docker\nAllow retries\n";
     assert!(Project::new().file(FILE, prose).codes(0, "").is_empty());

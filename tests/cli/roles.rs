@@ -184,3 +184,18 @@ fn home_follows_the_plugins_row_in_a_dump() {
     project.write("../home/team/worker.md", role("worker", "alow: [read]"));
     assert_eq!(project.codes(1, "--home --preset on.yml"), ["broken-override", "ignored-restriction"]);
 }
+
+#[test]
+fn a_pack_replaces_a_seeded_copy_by_id() {
+    let project = seeded().file("pack/team-worker.md", role("worker", "allow: [read]"));
+    project.run(0, "roles seed --dir roles --from pack");
+    project.run(0, "roles seed --dir roles");
+    assert_eq!(project.manifest("worker", "roles")["tools"], json!(["read"]));
+}
+
+#[test]
+fn seed_leaves_a_role_that_a_broken_lower_file_blocks() {
+    let project =
+        Project::new().file("rolec.toml", "roots = ['base', 'roles']").file("base/worker.md", "---\nid: wroker\n---\n");
+    project.run(0, "roles seed").never_says("worker");
+}

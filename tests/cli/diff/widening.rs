@@ -91,6 +91,7 @@ fn a_delegation_row_widens_when_it_loses_a_limit() {
     for limit in ["toolFilter: {allow: [read]}", "maxDepth: 0"] {
         let limited = SUBAGENT.replace('}', &format!(", config: {{{limit}}}}}"));
         widens(&side(&limited), &side(SUBAGENT), json!({"role": "pebble", "kind": "rows"}));
+        widens(&side(&limited), &side(&SUBAGENT.replace("id: subagent", "id: helper")), json!({"kind": "rows"}));
         assert_eq!(harmless(&side(SUBAGENT), &side(&limited)), ["rows"]);
     }
 }
