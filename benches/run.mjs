@@ -90,8 +90,8 @@ function measure(command, cwd, prepare) {
   const options = [
     '--shell=none',
     '--ignore-failure',
-    '--warmup=2',
-    '--min-runs=7',
+    '--warmup=1',
+    '--min-runs=5',
     '--max-runs=300',
     '--export-json',
     report,

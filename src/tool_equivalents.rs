@@ -52,9 +52,9 @@ pub fn equivalent(name: &str) -> Option<&'static str> {
 
 /// Whether a person would take this word for a tool, of either host.
 pub fn is_tool(word: &str) -> bool {
-    match tool_name(word) {
-        ToolName::WithArguments { tool } => equivalent(tool).is_some(),
-        ToolName::Mcp { .. } => true,
+    match word.contains(['(', '_']).then(|| tool_name(word)) {
+        Some(ToolName::WithArguments { tool }) => equivalent(tool).is_some(),
+        Some(ToolName::Mcp { .. }) => true,
         _ => equivalent(word).is_some() || HARMLESS.contains(&word) || word == "delegate",
     }
 }

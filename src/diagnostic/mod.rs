@@ -42,7 +42,7 @@ impl Severity {
 pub struct Diagnostic {
     pub(crate) code: &'static Code,
     pub(crate) severity: Severity,
-    pub(crate) message: String,
+    pub(crate) message: Box<str>,
     help: Option<Box<str>>,
     pub(crate) span: Option<Span>,
     pub(crate) source: Option<Arc<Source>>,
@@ -54,7 +54,7 @@ pub struct Diagnostic {
 impl Code {
     /// A diagnostic about a whole file, or about no file.
     pub fn says(&'static self, message: impl Into<String>) -> Diagnostic {
-        let (message, severity) = (message.into(), self.severity);
+        let (message, severity) = (message.into().into_boxed_str(), self.severity);
         Diagnostic { code: self, severity, message, help: None, span: None, source: None, fix: None, parent: None }
     }
 

@@ -90,6 +90,6 @@ impl NoRole {
 
     pub fn fault(source: &Source, fault: &Diagnostic) -> Self {
         let line = fault.span.as_ref().map(|span| source.position(span.start).line);
-        Self::Refused(Reason { message: fault.message.clone(), line, help: Some(fault.cure().to_owned()) })
+        Self::Refused(Reason { message: fault.message.to_string(), line, help: Some(fault.cure().to_owned()) })
     }
 }

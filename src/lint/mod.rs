@@ -42,7 +42,7 @@ fn capped(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
         let (shown, rest) = same.split_at(same.len().min(REPEATS_PER_FILE));
         listed.extend_from_slice(shown);
         let Some(last) = listed.last_mut().filter(|_| !rest.is_empty()) else { continue };
-        last.message = format!("{} (and {} more in this file)", last.message, rest.len());
+        last.message = format!("{} (and {} more in this file)", last.message, rest.len()).into();
         if let Some(fix) = &mut last.fix {
             let safe = fix.safe;
             let others = rest.iter().filter_map(|other| other.fix.as_ref()).filter(|other| other.safe == safe);

@@ -25,7 +25,7 @@ pub fn diagnostic(diagnostic: &Diagnostic) -> String {
         let flags = if fix.safe { "--fix" } else { "--fix --unsafe-fixes" };
         Level::HELP.with_name("fix").message(format!("{} (`rolec check {flags}`)", fix.title))
     });
-    let group = Group::with_title(level.primary_title(&diagnostic.message).id(diagnostic.code.name))
+    let group = Group::with_title(level.primary_title(diagnostic.message()).id(diagnostic.code.name))
         .elements(place)
         .elements(consequence.map(|host| Level::NOTE.message(host)))
         .element(Level::HELP.message(diagnostic.cure()))

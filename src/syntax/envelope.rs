@@ -75,7 +75,7 @@ pub struct Line {
 }
 
 impl Line {
-    fn parse(text: &str, span: Span) -> Self {
+    pub fn parse(text: &str, span: Span) -> Self {
         let content = text.get(span.clone()).unwrap_or_default();
         let mut line = Self { span: span.clone(), is_indented: false, kind: LineKind::Prose };
         let (mut key, mut value_start) = (0..0, 0);

@@ -5,7 +5,7 @@ use super::envelope::{Line, LineKind, read_lines};
 use super::keys::{Restriction, restriction};
 use super::node::{Entry, Node};
 use crate::limits::REPEATS_PER_FILE;
-use crate::source::{Source, Span};
+use crate::source::{Source, Span, lines};
 use crate::text::squash;
 use crate::tool_equivalents::is_tool;
 
@@ -30,8 +30,8 @@ fn in_node(source: &Source, node: &Node) -> Vec<Loose> {
     let written = source.slice(&node.span);
     let starts_line = source.slice(&(0..node.span.start)).trim_end_matches([' ', '\t']).ends_with(['\n', '\r']);
     let first_line = if starts_line { Some(0) } else { memchr::memchr2(b'\n', b'\r', written.as_bytes()) };
-    let lines = first_line.map(|at| on_lines(source, node.span.start + at..node.span.end));
-    let mut found: Vec<_> = lines.into_iter().flatten().collect();
+    let later = first_line.map(|at| on_lines(source, node.span.start + at..node.span.end));
+    let mut found: Vec<_> = later.into_iter().flatten().collect();
     for (kind, key, words) in within_lines(text).take(REPEATS_PER_FILE) {
         let at = written.find(&format!("{key}:")).or_else(|| written.rfind(key)).map(|at| node.span.start + at);
         let key = at.map_or(node.span.clone(), |at| at..at + key.len());
@@ -45,17 +45,30 @@ fn in_node(source: &Source, node: &Node) -> Vec<Loose> {
 /// A second frontmatter block, or fields that slipped past the fence, come before any prose.
 pub fn atop_body(source: &Source, body: Span) -> Vec<Loose> {
     let (mut found, mut is_past_markup) = (Vec::new(), false);
-    for line in read_lines(&source.text, body) {
-        let (text, loose) = (source.slice(&line.span).trim(), on_line(source, &line));
+    for span in lines(&source.text, body) {
+        let text = source.slice(&span).trim();
         let is_markup = ["#", "<!--", "```"].iter().any(|start| text.starts_with(start));
-        if matches!(line.kind, LineKind::Prose) && loose.is_none() && !is_markup && text != "---" {
-            break;
-        }
-        // Under a heading, `Tools: Python, Docker` is as likely a part of the persona.
         is_past_markup |= is_markup;
-        found.extend(loose.filter(|loose| !is_past_markup || is_telling(loose.kind, loose.words.as_deref())));
+        if is_markup || text.is_empty() || text == "---" {
+            continue;
+        }
+        let Some(line) = (!opens_sentence(text)).then(|| Line::parse(&source.text, span)) else { break };
+        match on_line(source, &line) {
+            None if matches!(line.kind, LineKind::Prose) => break,
+            // Under a heading, `Tools: Python, Docker` is as likely a part of the persona.
+            loose => {
+                found.extend(loose.filter(|loose| !is_past_markup || is_telling(loose.kind, loose.words.as_deref())))
+            }
+        }
     }
     found
+}
+
+/// Nearly every persona starts so, and this shows it without the grammar.
+fn opens_sentence(line: &str) -> bool {
+    let is_word = |word: &str| word.chars().all(char::is_alphabetic);
+    let words: Vec<_> = line.split_whitespace().take(4).collect();
+    matches!(words[..], [first, second, third, _] if is_word(first) && is_word(second) && is_word(third) && !is_tool(third))
 }
 
 /// Those that start a line of this span.
@@ -102,9 +115,9 @@ fn within_lines(text: &str) -> impl Iterator<Item = (Restriction, &str, Option<V
         let (kind, key) = is_list_shaped(value).then(|| last_key(before))??;
         let words = words(if value.starts_with('[') { value.split(']').next()? } else { value });
         // In `Explains Unix tools: grep, sed`, the key is a word of the sentence.
-        let opens_sentence = !before.strip_suffix(key)?.trim_end_matches(' ').ends_with(char::is_alphanumeric);
+        let starts_sentence = !before.strip_suffix(key)?.trim_end_matches(' ').ends_with(char::is_alphanumeric);
         let is_key =
-            opens_sentence || ["allow", "disabled"].contains(&key) || words.iter().flatten().all(|word| is_tool(word));
+            starts_sentence || ["allow", "disabled"].contains(&key) || words.iter().flatten().all(|word| is_tool(word));
         let is_meant = is_key && is_telling(kind, words.as_deref()) || key == "allow" && value.starts_with('[');
         is_meant.then_some((kind, key, words))
     })

@@ -64,11 +64,13 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
         let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         // `make_in` leaves the mode to the umask, where a plain temporary file has 0600.
         let mut file = tempfile::Builder::new().prefix(TEMPORARY).make_in(folder, |path| File::create_new(path))?;
-        if let Ok(old) = fs::metadata(&target) {
-            file.as_file().set_permissions(old.permissions())?;
-        }
+        let old = fs::metadata(&target).ok();
+        old.iter().try_for_each(|old| file.as_file().set_permissions(old.permissions()))?;
         file.as_file_mut().write_all(bytes)?;
-        file.as_file().sync_data()?;
+        // A power cut must not empty a file that was there. A new one can be written again.
+        if old.is_some() {
+            file.as_file().sync_data()?;
+        }
         file.persist(&target).map(drop).map_err(|error| error.error)
     };
     replace().map_err(Failure::to("write", path))

@@ -32,7 +32,7 @@ pub fn walk(
         match entry {
             Ok(entry) if is_listed(&entry) => {
                 let (name, is_symlink) = (name_of(entry.path()), entry.path_is_symlink());
-                let content = content(entry, &name);
+                let content = content(&entry, &name);
                 files.push(RoleFile { name, is_symlink, content, is_reported: true });
             }
             Ok(_) => {}
@@ -72,13 +72,13 @@ fn is_listed(entry: &DirEntry, dialect: Dialect) -> bool {
         }
 }
 
-fn content(entry: DirEntry, name: &str) -> Content {
+fn content(entry: &DirEntry, name: &str) -> Content {
     let is_regular = if entry.path_is_symlink() { entry.path().is_file() } else { entry.file_type().is_file() };
     match () {
         () if !is_regular => Content::Unreadable(NOT_REGULAR.to_owned()),
         () if name.contains(char::REPLACEMENT_CHARACTER) && entry.path().to_str().is_none() => {
             Content::Unreadable("this file's name is not UTF-8".to_owned())
         }
-        () => Content::OnDisk(entry.into_path()),
+        () => Content::OnDisk(entry.path().to_owned()),
     }
 }

@@ -61,7 +61,7 @@ fn choose(
     };
     let required = |name: &str, origin: &str| {
         let mut missing = unknown(name, host).within(Some(anchor()));
-        missing.message = format!("{}, which {origin}", missing.message);
+        missing.message = format!("{}, which {origin}", missing.message).into();
         named(name, anchor())?.map(Some).ok_or(missing)
     };
     let inline = role.inline.as_ref().map(|inline| Choice {
