@@ -76,6 +76,8 @@ function folderOf({ kind, count }) {
     writeFileSync(join(folder, 'standard.yml'), JSON.stringify(PATCH))
     execFileSync('sync')
   }
+  // A peer that searches the project would read what an earlier row wrote.
+  for (const output of ['out', 'copy']) rmSync(join(folder, output), { recursive: true, force: true })
   return folder
 }
 
