@@ -59,7 +59,7 @@ impl Limits {
         let word = entry.node.spelling().unwrap_or_default();
         let kind = restriction(&entry.key);
         let implied = kind.is_none().then(|| implied(entry)).flatten();
-        let is_about_tools = kind.is_some() || implied.is_some();
+        let is_about_tools = kind.is_some() || implied.is_some() || key.ends_with("tools");
         match kind {
             Some(Restriction::Mode) => self.set_mode(&entry.key, &word, changes),
             _ if scope == Scope::McpServer && is_about_tools => {
@@ -88,8 +88,8 @@ impl Limits {
                 Some((kind, Some(tools))) => {
                     self.add(tool_lists::limit(kind, tools).ok_or_else(|| tool_lists::unclear(&entry.key))?, origin);
                 }
-                Some((_, None)) => return Err(tool_lists::unclear(&entry.key)),
-                None => {
+                _ if is_about_tools => return Err(tool_lists::unclear(&entry.key)),
+                _ => {
                     let inner = match scope {
                         _ if entry.key == "<<" => scope,
                         _ if key == "mcpservers" => Scope::McpServer,

@@ -118,7 +118,9 @@ fn within_lines(text: &str) -> impl Iterator<Item = (Restriction, &str, Option<V
         let starts_sentence = !before.strip_suffix(key)?.trim_end_matches(' ').ends_with(char::is_alphanumeric);
         let is_key =
             starts_sentence || ["allow", "disabled"].contains(&key) || words.iter().flatten().all(|word| is_tool(word));
-        let is_meant = is_key && is_telling(kind, words.as_deref()) || key == "allow" && value.starts_with('[');
+        let is_bracketed = value.starts_with('[') && !value.contains("](");
+        let is_mode = squash(key).ends_with("mode") && words.as_ref().is_some_and(|words| words.len() == 1);
+        let is_meant = is_bracketed || is_mode || is_key && is_telling(kind, words.as_deref());
         is_meant.then_some((kind, key, words))
     })
 }

@@ -24,7 +24,7 @@ use paths::Place;
 use roots::{Planner, Selection};
 pub use settings::Configured;
 
-use crate::compile::root::{Root, shipped_files, stem};
+use crate::compile::root::{Content, Root, shipped_files, stem};
 use crate::compile::{Compilation, Job};
 use crate::diagnostic::Diagnostic;
 use crate::dialect::Dialect;
@@ -55,8 +55,13 @@ impl Workspace {
         let workspace = Self::open_even_if_empty(inputs)?;
         let names_file = inputs.paths.iter().any(|path| !path.is_dir());
         let holds_roles = workspace.roots.iter().any(|root| {
-            let is_read = |name: &str| root.dialect != Dialect::Zeta || !name.contains('/');
-            root.files.iter().any(|file| file.is_reported && !file.is_readme() && is_read(&file.name))
+            let is_markdown = |name: &str| [".md", ".markdown"].iter().any(|end| name.to_lowercase().contains(end));
+            let is_read = |name: &str| is_markdown(name) && (root.dialect != Dialect::Zeta || !name.contains('/'));
+            root.files.iter().any(|file| {
+                file.is_reported
+                    && !file.is_readme()
+                    && (is_read(&file.name) || matches!(file.content, Content::Unreadable(_)))
+            })
         });
         if names_file || holds_roles { Ok(workspace) } else { Err(workspace.no_roles(inputs)) }
     }

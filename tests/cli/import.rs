@@ -204,12 +204,13 @@ fn what_may_hide_a_restriction_is_refused_and_the_rest_is_imported() {
         "tools: Bash(echo ), Write, x)",
         "tools:\n  - Bash: git",
         "usable_tools: [Read]",
+        "usable_tools: [NotebookRead]",
         &format!("tools: {}", "Read, ".repeat(1001)),
     ];
     let whole = [
         "---\nname: pebble\ntools: Read\nCount.\n",
         "# Pebble\n---\ndescription: Counts.\ntools: Read\n---\nCount.\n",
-        "---\nname: pebble\ndescription: \"Sorts. allow: [sieve]\"\n---\nCount.\n",
+        "---\nname: pebble\ndescription: \"Uses tools: [sieve]\"\n---\nCount.\n",
         "---\nname: pebble\n---\ntools:\n- Read\n",
         "---\nname: pebble\n---\n",
     ];

@@ -131,6 +131,7 @@ fn an_unpacked_archive_is_a_project_too() {
     assert_eq!(project.codes(1, "export --dialect zeta"), ["ignored-restriction"]);
     project.write("other/team/pebble.md", role("pebble", ""));
     project.run(2, "check other").tells("perhaps `other/team`");
+    project.file("notes/settings.yaml", "a: b").run(2, "check notes").tells("found no roles");
 }
 
 #[test]

@@ -27,6 +27,8 @@ fn one_in_or_below_the_summary() {
         "Counts.\n  allow [read]",
         "Counts. allow: read, grep",
         "Counts. allow:[read]",
+        "Counts. tools: [sieve]",
+        "Counts. permissionMode: dontAsk",
         "Counts. allow [read]",
         "Counts pebbles tools: Read, Grep",
         "Counts.\n  allow read grep",
