@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::base::diagnostic::{Diagnostic, Fix};
+use crate::base::parallel;
+use crate::base::source::Source;
+use crate::base::splice::Splice;
 use crate::compile::Compilation;
 use crate::compile::root::{Content, Root};
-use crate::diagnostic::{Diagnostic, Fix};
-use crate::parallel;
-use crate::source::Source;
-use crate::syntax::splice::Splice;
 
 /// One fix can uncover the next, as `tools: a, b` becomes `allow: a, b` and then a list. No chain is this long.
 pub const ROUNDS: usize = 12;

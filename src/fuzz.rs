@@ -4,16 +4,16 @@
 
 use std::sync::LazyLock;
 
+use crate::base::dialect::Dialect;
+use crate::base::source::Source;
 use crate::compile::Job;
 use crate::compile::root::{Content, RoleFile, Root};
-use crate::config::Config;
-use crate::dialect::Dialect;
 use crate::host::Host;
-use crate::preset::{Parent, PresetFile};
-use crate::render::snippet;
+use crate::host::preset::{Parent, PresetFile};
+use crate::output::render::snippet;
+use crate::role::config::Config;
+use crate::role::setup::Setup;
 use crate::routing::Call;
-use crate::setup::Setup;
-use crate::source::Source;
 use crate::syntax::yaml::{self, Reader};
 use crate::syntax::{Document, declaration, quote, splice};
 

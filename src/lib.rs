@@ -17,24 +17,14 @@
 #![warn(missing_docs)]
 
 // Values that every pass shares.
-mod diagnostic;
-mod dialect;
-mod limits;
-mod parallel;
-mod source;
-mod text;
 
 // What roles are compiled against.
-mod config;
 mod host;
-mod preset;
-mod setup;
 
 // The pipeline: syntax, then each dialect's roster and resolution, then lints, then manifests.
 mod agent_plugins;
 mod compile;
 mod lint;
-mod manifest;
 mod policy;
 mod routing;
 mod surface;
@@ -44,12 +34,12 @@ mod tool_schema;
 mod zeta;
 
 // What is made of a compilation.
-mod api;
-mod diff;
-mod emit;
+mod base;
 mod fix;
 mod import;
-mod render;
+mod library;
+mod output;
+mod role;
 
 // The edges: only these touch files, the environment or other processes.
 #[doc(hidden)]
@@ -58,21 +48,19 @@ pub mod adapter;
 pub mod cli;
 #[doc(hidden)]
 pub mod conformance;
-mod failure;
-mod terminal;
 mod workspace;
 
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzz;
 
-pub use api::{Compiled, Compiler};
-pub use diagnostic::{Diagnostic, Severity};
-pub use dialect::Dialect;
+pub use base::diagnostic::{Diagnostic, Severity};
+pub use base::dialect::Dialect;
+pub use base::source::Position;
 pub use host::Platform;
-pub use manifest::{Manifest, PresetRows, RolePreset, RowOutcome, Rows};
+pub use library::{Compiled, Compiler};
+pub use output::manifest::{Manifest, PresetRows, RolePreset, RowOutcome, Rows};
 pub use routing::{Call, Effort, ResolvedRoute, Via};
-pub use source::Position;
 pub use surface::{Mask, Reach, Reason};
 
 /// What a host decides around a call, as pure functions. `spec/` has the clauses for each.

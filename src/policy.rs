@@ -6,16 +6,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
 
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::dialect::Dialect;
+use crate::base::text::{nearest, quoted, quoted_list};
 use crate::compile::judged::{Judged, Resolved};
-use crate::config::Config;
-use crate::diagnostic::{Diagnostic, codes};
-use crate::dialect::Dialect;
+use crate::host::preset::Parent;
 use crate::host::{Ability, Host, RUN_CODE, SHELLS};
-use crate::preset::Parent;
-use crate::setup::Setup;
+use crate::role::config::Config;
+use crate::role::setup::Setup;
 use crate::surface::{Mask, Reach, Surface};
 use crate::syntax::declaration::{ToolName, effort_weight, role_id, tool_name};
-use crate::text::{nearest, quoted, quoted_list};
 
 /// Limits that every reported role must provably keep.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

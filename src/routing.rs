@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Diagnostic, codes};
+use crate::base::diagnostic::{Diagnostic, codes};
 use crate::host::{Caller, Host, Listing, Route};
 use crate::syntax::declaration::effort_weight;
 
@@ -115,7 +115,7 @@ impl Routing {
 pub const LEVELS: &str = "the levels are off, minimal, low, medium, high, xhigh and max";
 
 pub fn not_a_level(word: &str) -> Diagnostic {
-    codes::UNKNOWN_EFFORT.says(format!("{} is not an effort level", crate::text::quoted(word))).help(LEVELS)
+    codes::UNKNOWN_EFFORT.says(format!("{} is not an effort level", crate::base::text::quoted(word))).help(LEVELS)
 }
 
 /// With no effort asked for: the caller's on the caller's route, else the model's default.

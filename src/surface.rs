@@ -6,9 +6,9 @@ use std::sync::OnceLock;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::host::preset::Parent;
 use crate::host::{Ability, Host, RUN_CODE};
-use crate::manifest::Lowered;
-use crate::preset::Parent;
+use crate::output::manifest::Lowered;
 
 /// The per-tool restriction on a child. Intersect it with the live tools, since dsh throws on an unknown name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

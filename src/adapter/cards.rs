@@ -11,8 +11,8 @@ use crate::agent_plugins::members::Team;
 use crate::agent_plugins::modes::{self, Agent, Service};
 use crate::agent_plugins::names::{self, Claim};
 use crate::agent_plugins::publish::{Publication, Published, Snapshot, publication};
+use crate::base::source::Source;
 use crate::host::Host;
-use crate::source::Source;
 use crate::syntax::Document;
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -39,7 +39,7 @@ struct Named {
 pub struct Publish {
     #[serde(flatten)]
     current: Snapshot,
-    #[serde(default = "crate::text::yes")]
+    #[serde(default = "crate::base::text::yes")]
     complete: bool,
     #[serde(default)]
     history: Vec<Published>,

@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 pub use wire::Line;
 use wire::{Answer, Greeting, Op, PROTOCOL, Reply, Request};
 
-use crate::dialect::Dialect;
+use crate::base::dialect::Dialect;
 
 const FEATURES: [&str; 17] = [
     "roster",

@@ -8,13 +8,13 @@ use serde_json::json;
 
 use super::roles::names;
 use super::wire::Answer;
+use crate::base::dialect::Dialect;
 use crate::compile::Job;
 use crate::compile::judged::Status;
 use crate::compile::root::{RoleFile, Root};
-use crate::dialect::Dialect;
 use crate::host::Host;
+use crate::role::setup::Setup;
 use crate::routing::Call;
-use crate::setup::Setup;
 use crate::syntax::declaration::role_id;
 use crate::zeta::reuse::RolePresets;
 use crate::zeta::upkeep::{File, Files, Folder, Kind};
@@ -32,7 +32,7 @@ pub enum ReuseStep {
 pub enum UpkeepStep {
     Load {
         package: BTreeMap<String, String>,
-        #[serde(default = "crate::text::yes")]
+        #[serde(default = "crate::base::text::yes")]
         seed: bool,
     },
     Write {

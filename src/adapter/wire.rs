@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::{cards, roles, upkeep};
-use crate::diagnostic::Diagnostic;
-use crate::dialect::Dialect;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::dialect::Dialect;
 
 pub const PROTOCOL: u32 = 1;
 

@@ -4,13 +4,13 @@ use schemars::{Schema, json_schema};
 
 use super::catalog::{LONGEST_DESCRIPTION, units};
 use super::names::kebab_case;
+use crate::base::diagnostic::{Diagnostic, Fix, codes};
+use crate::base::source::{Encoding, Located, Source, Span};
+use crate::base::splice::Splice;
+use crate::base::text::{collapse_white_space, nearest, quoted};
 use crate::compile::load::Reading;
-use crate::diagnostic::{Diagnostic, Fix, codes};
-use crate::source::{Encoding, Located, Source, Span};
 use crate::syntax::keys::{Restriction, restriction};
-use crate::syntax::splice::Splice;
 use crate::syntax::{Document, Value};
-use crate::text::{collapse_white_space, nearest, quoted};
 
 pub const KEYS: [&str; 7] =
     ["name", "description", "provider", "model", "reasoning_effort", "reasoningEffort", "disabled"];

@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::card::Card;
 use super::modes::Mode;
+use crate::base::text::sha256;
 use crate::compile::judged::Judged;
-use crate::text::sha256;
 
 pub const TITLE: &str = "subagent-catalog";
 /// In UTF-16 units.

@@ -6,14 +6,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use super::route::INHERIT;
-use crate::diagnostic::{Diagnostic, codes};
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::source::Source;
+use crate::base::text::{quoted, quoted_list};
 use crate::host::{Host, Listing, Route};
 use crate::routing::not_a_level;
-use crate::source::Source;
 use crate::syntax::declaration::effort_weight;
 use crate::syntax::splice::set_keys;
 use crate::syntax::{Document, quote};
-use crate::text::{quoted, quoted_list};
 
 pub const AUTOMATIC: &str = "automatic";
 const EFFORT_KEYS: [&str; 2] = ["reasoning_effort", "reasoningEffort"];

@@ -17,12 +17,12 @@ use names::Claim;
 
 pub use origin::{LAYOUTS, Origin};
 
+use crate::base::diagnostic::{Diagnostic, has_error};
+use crate::base::dialect::Dialect;
+use crate::base::parallel;
 use crate::compile::Job;
 use crate::compile::judged::{Judged, Resolved, Status, Surfaces};
 use crate::compile::load::{Loaded, load};
-use crate::diagnostic::{Diagnostic, has_error};
-use crate::dialect::Dialect;
-use crate::parallel;
 use crate::surface::{Reach, Surface};
 
 /// Loads and names every card, then resolves each.

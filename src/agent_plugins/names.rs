@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::text::sha256;
+use crate::base::text::sha256;
 
 pub struct Claim<'a> {
     pub identity: &'a str,

@@ -36,7 +36,7 @@ pub struct Published {
     #[serde(flatten)]
     pub snapshot: Snapshot,
     /// False once compaction has hidden it from the model.
-    #[serde(default = "crate::text::yes")]
+    #[serde(default = "crate::base::text::yes")]
     pub visible: bool,
 }
 

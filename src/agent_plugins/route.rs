@@ -1,12 +1,12 @@
 //! Exact or inherited: a whole pair selects a route, and nothing is clamped.
 
 use super::card::Card;
-use crate::diagnostic::{Diagnostic, codes};
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::source::Span;
+use crate::base::text::{quoted, quoted_list};
 use crate::host::{Caller, Listing, Route};
+use crate::role::setup::Setup;
 use crate::routing::{Call, Routing, Via, omitted_effort};
-use crate::setup::Setup;
-use crate::source::Span;
-use crate::text::{quoted, quoted_list};
 
 pub const INHERIT: &str = "inherit";
 const CLAUDE_ALIASES: [&str; 4] = ["sonnet", "opus", "haiku", "fable"];

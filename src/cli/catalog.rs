@@ -5,16 +5,17 @@ use serde::Serialize;
 use super::{Format, Outcome, Verdict};
 use crate::agent_plugins::catalog::{self, Catalog};
 use crate::agent_plugins::modes::Mode;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::dialect::Dialect;
+use crate::base::style::{BOLD, listed, styled};
+use crate::base::text::printable;
 use crate::compile::judged::{Judged, Status};
-use crate::diagnostic::Diagnostic;
-use crate::dialect::Dialect;
 use crate::host::Host;
-use crate::render::table::Table;
-use crate::render::{BOLD, listed, report, styled};
+use crate::output::render::report;
+use crate::output::render::table::Table;
 use crate::routing::Call;
-use crate::terminal;
-use crate::text::printable;
 use crate::tool_schema::ToolSchema;
+use crate::workspace::terminal;
 use crate::workspace::{Inputs, Workspace};
 use crate::zeta::commands::{Command, Request, command_name, commands};
 
@@ -76,9 +77,11 @@ pub fn run(args: &Args) -> Outcome {
     let errors: Vec<_> = compilation.diagnostics().filter(|diagnostic| diagnostic.is_error()).collect();
     let printing = match args.format {
         Format::Text => terminal::print(&hosts.iter().map(Shown::text).collect::<Vec<_>>().join("\n")),
-        Format::Json => {
-            terminal::print_json(&Output { version: crate::manifest::VERSION, hosts: &hosts, diagnostics: &errors })
-        }
+        Format::Json => terminal::print_json(&Output {
+            version: crate::output::manifest::VERSION,
+            hosts: &hosts,
+            diagnostics: &errors,
+        }),
     };
     terminal::tell(&report::diagnostics(errors.iter().copied(), true));
     Verdict::findings_if(!errors.is_empty()).after(printing)

@@ -3,18 +3,20 @@
 use std::io::Write;
 
 use super::{Outcome, Verdict, watch};
+use crate::base::diagnostic::{Diagnostic, Severity};
+use crate::base::failure::Failure;
+use crate::base::parallel;
+use crate::base::style::{BOLD, styled};
+use crate::base::text::{counted, printable};
 use crate::compile::Compilation;
 use crate::compile::judged::Status;
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::failure::Failure;
 use crate::fix::{Fixed, fix_all};
-use crate::manifest::VERSION;
-use crate::manifest::output::CheckOutput;
-use crate::render::{BOLD, github, report, sarif, styled};
+use crate::output::manifest::VERSION;
+use crate::output::manifest::output::CheckOutput;
+use crate::output::render::{github, report, sarif};
 use crate::routing::Call;
-use crate::text::{counted, printable};
+use crate::workspace::terminal;
 use crate::workspace::{Inputs, Workspace, files};
-use crate::{parallel, terminal};
 
 /// Report every diagnostic, and write no output files
 #[derive(clap::Args)]

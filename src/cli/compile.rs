@@ -6,22 +6,24 @@ use std::path::{Path, PathBuf};
 use percent_encoding::utf8_percent_encode;
 
 use super::{Format, Outcome, Verdict};
+use crate::base::diagnostic::{Diagnostic, Severity, codes};
+use crate::base::failure::{Failure, quoted_path};
+use crate::base::style::{BOLD, styled};
+use crate::base::text::{NOT_IN_NAME, counted, pretty_json, printable};
 use crate::compile::Compilation;
 use crate::compile::judged::Status;
 use crate::compile::root::is_shipped;
-use crate::diagnostic::{Diagnostic, Severity, codes};
-use crate::diff::Context;
-use crate::failure::{Failure, quoted_path};
-use crate::manifest::Target;
-use crate::manifest::output::write_compiled;
-use crate::render::{BOLD, report, roster, styled};
+use crate::output::diff::Context;
+use crate::output::emit;
+use crate::output::manifest::Target;
+use crate::output::manifest::output::write_compiled;
+use crate::output::render::{report, roster};
+use crate::role::setup::Setup;
 use crate::routing::Call;
-use crate::setup::Setup;
-use crate::text::{NOT_IN_NAME, counted, pretty_json, printable};
 use crate::workspace::ledger::{self, Kind, Owner};
 use crate::workspace::out_dir::{Changes, Output, Plan};
+use crate::workspace::terminal;
 use crate::workspace::{Inputs, Workspace, assets};
-use crate::{emit, terminal};
 
 /// Lower roles to manifests, or to presets that dsh mounts
 #[derive(clap::Args)]

@@ -9,10 +9,10 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{Outcome, Verdict};
+use crate::base::failure::quoted_path;
+use crate::base::text::{counted, printable};
 use crate::conformance::{Filter, KnownFailures, Run, Suite, export, report};
-use crate::failure::quoted_path;
-use crate::terminal;
-use crate::text::{counted, printable};
+use crate::workspace::terminal;
 
 const DEFAULT_TIMEOUT: &str = "10";
 

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::{Outcome, Verdict};
-use crate::diff::{self, FailOn, render};
-use crate::failure::Failure;
-use crate::terminal;
-use crate::text::counted;
+use crate::base::failure::Failure;
+use crate::base::text::counted;
+use crate::output::diff::{self, FailOn, render};
+use crate::workspace::terminal;
 use crate::workspace::{Settings, sides};
 
 /// Show what roles can do now that they could not before

@@ -1,11 +1,11 @@
 //! `rolec explain`.
 
 use super::{Outcome, Verdict};
-use crate::diagnostic::codes;
-use crate::failure::Failure;
-use crate::render::explanation;
-use crate::terminal;
-use crate::text::quoted;
+use crate::base::diagnostic::codes;
+use crate::base::failure::Failure;
+use crate::base::text::quoted;
+use crate::output::render::explanation;
+use crate::workspace::terminal;
 
 /// Give a diagnostic's cause, an example and the cure
 #[derive(clap::Args)]

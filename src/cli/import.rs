@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use super::{Format, Outcome, Verdict};
+use crate::base::dialect::Dialect;
+use crate::base::failure::{Failure, quoted_path};
+use crate::base::parallel;
 use crate::compile::root::Root;
-use crate::dialect::Dialect;
-use crate::failure::{Failure, quoted_path};
 use crate::import::report::{FileReport, Report, Status};
 use crate::import::{Destination, ModelMapping, NoRole, Target, import};
 use crate::workspace::paths::Place;
+use crate::workspace::terminal;
 use crate::workspace::{Configured, Inputs, Settings, Workspace, files, role_folder, sources};
-use crate::{parallel, terminal};
 
 /// Turn Claude Code and Codex agents into zeta roles, never wider than their sources
 #[derive(clap::Args)]

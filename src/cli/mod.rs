@@ -18,9 +18,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::failure::Failure;
-use crate::render::snippet;
-use crate::terminal;
+use crate::base::failure::Failure;
+use crate::output::render::snippet;
+use crate::workspace::terminal;
 
 /// Tells you what an agent role really gets on the DeepSeek Harness, before anything runs.
 #[derive(Parser)]

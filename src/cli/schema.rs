@@ -4,9 +4,9 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, schema_for};
 
 use super::{Outcome, Verdict};
-use crate::manifest::Manifest;
-use crate::manifest::output::{CheckOutput, CompileOutput};
-use crate::terminal;
+use crate::output::manifest::Manifest;
+use crate::output::manifest::output::{CheckOutput, CompileOutput};
+use crate::workspace::terminal;
 
 /// Print a JSON Schema
 #[derive(clap::Args)]
@@ -43,8 +43,8 @@ pub fn run(args: &Args) -> Outcome {
         Subject::Manifest => written::<Manifest<'_>>(),
         Subject::Compile => written::<CompileOutput<'_>>(),
         Subject::Check => written::<CheckOutput<'_>>(),
-        Subject::Diff => written::<crate::diff::DiffOutput<'_>>(),
-        Subject::Config => schema_for!(crate::config::Config),
+        Subject::Diff => written::<crate::output::diff::DiffOutput<'_>>(),
+        Subject::Config => schema_for!(crate::role::config::Config),
         Subject::Frontmatter => crate::zeta::frontmatter_schema(),
         Subject::Card => crate::agent_plugins::card::schema(),
         Subject::Host => schema_for!(crate::host::Host),

@@ -1,12 +1,12 @@
 //! `rolec show`.
 
 use super::{Format, Outcome, Verdict};
-use crate::dialect::Dialect;
-use crate::failure::Failure;
-use crate::manifest::Manifest;
-use crate::render::{report, role};
+use crate::base::dialect::Dialect;
+use crate::base::failure::Failure;
+use crate::output::manifest::Manifest;
+use crate::output::render::{report, role};
 use crate::routing::Call;
-use crate::terminal;
+use crate::workspace::terminal;
 use crate::workspace::{Inputs, Workspace};
 
 /// Show whether the host loads one role, and all that it gets

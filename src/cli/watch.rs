@@ -8,8 +8,8 @@ use notify_debouncer_full::notify::RecursiveMode;
 use notify_debouncer_full::{DebounceEventResult, new_debouncer};
 
 use super::Outcome;
-use crate::failure::Failure;
-use crate::terminal;
+use crate::base::failure::Failure;
+use crate::workspace::terminal;
 use crate::workspace::{Inputs, Workspace, discovery};
 
 const SETTLING_TIME: Duration = Duration::from_millis(100);
@@ -60,8 +60,8 @@ struct Watched {
 impl Watched {
     fn of(workspace: &Workspace) -> Self {
         let configured = &workspace.configured;
-        let config = configured.file.clone().unwrap_or_else(|| configured.folder.join(crate::config::FILE_NAME));
-        let rows = configured.preset.as_ref().map(|preset| preset.join(crate::preset::ROWS_FILE));
+        let config = configured.file.clone().unwrap_or_else(|| configured.folder.join(crate::role::config::FILE_NAME));
+        let rows = configured.preset.as_ref().map(|preset| preset.join(crate::host::preset::ROWS_FILE));
         let files = [Some(config), configured.preset.clone(), rows, configured.host.clone()];
         Self {
             roots: workspace.folders.iter().map(|place| place.absolute.clone()).collect(),

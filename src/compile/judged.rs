@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::agent_plugins::catalog::Entry;
-use crate::diagnostic::{Diagnostic, has_error};
-use crate::dialect::Dialect;
+use crate::base::diagnostic::{Diagnostic, has_error};
+use crate::base::dialect::Dialect;
+use crate::base::source::{Source, Span};
 use crate::lint::Ignore;
 use crate::routing::Routing;
-use crate::source::{Source, Span};
 use crate::surface::Surface;
 use crate::syntax::Document;
 

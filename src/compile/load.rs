@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::judged::{Judged, Status};
 use super::root::{RoleFile, Root};
 use super::{Job, wrong_dialect};
-use crate::diagnostic::Diagnostic;
-use crate::dialect::Dialect;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::dialect::Dialect;
+use crate::base::parallel;
+use crate::base::source::Source;
 use crate::lint;
-use crate::parallel;
-use crate::source::Source;
 use crate::syntax::Document;
 
 /// One file, for a dialect to read.

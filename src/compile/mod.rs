@@ -8,13 +8,16 @@ mod wrong_dialect;
 use judged::{Judged, Status};
 use root::{Read, Root};
 
-use crate::diagnostic::{Diagnostic, codes};
-use crate::dialect::Dialect;
+use crate::agent_plugins;
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::dialect::Dialect;
+use crate::base::parallel;
+use crate::base::text::{nearest, quoted, quoted_list};
+use crate::lint;
+use crate::role::setup::Setup;
 use crate::routing::Call;
-use crate::setup::Setup;
 use crate::syntax::declaration::role_id;
-use crate::text::{nearest, quoted, quoted_list};
-use crate::{agent_plugins, lint, parallel, zeta};
+use crate::zeta;
 
 pub struct Job<'a> {
     pub setup: &'a Setup,
@@ -111,7 +114,7 @@ impl Compilation {
                 Status::NotARole => 3,
                 Status::Displaced => 4,
             };
-            (!file.is_reported, decides, !crate::diagnostic::has_error(&file.diagnostics))
+            (!file.is_reported, decides, !crate::base::diagnostic::has_error(&file.diagnostics))
         });
         Ok((files.first().ok_or_else(|| self.unknown_role(name))?, files))
     }

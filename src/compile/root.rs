@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 
 use crate::agent_plugins::Origin;
-use crate::diagnostic::{Diagnostic, codes};
-use crate::dialect::Dialect;
-use crate::limits::ROLE_BYTES;
-use crate::source::Source;
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::dialect::Dialect;
+use crate::base::limits::ROLE_BYTES;
+use crate::base::source::Source;
 
 static SHIPPED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/roles");
 

@@ -3,9 +3,9 @@
 use super::judged::Status;
 use super::load::Loaded;
 use super::root::Root;
-use crate::diagnostic::{Diagnostic, codes};
-use crate::dialect::Dialect;
-use crate::text::{counted, quoted};
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::dialect::Dialect;
+use crate::base::text::{counted, quoted};
 
 pub fn is_foreign(dialect: Dialect, document: &crate::syntax::Document) -> bool {
     let has = |key| document.get(key).is_some();

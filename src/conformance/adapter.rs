@@ -11,8 +11,8 @@ use super::process::Process;
 use super::protocol::{Hello, VERSION};
 use super::scratch::HAS_SYMLINKS;
 use super::verdict::{Fault, Verdict, judge};
-use crate::failure::Failure;
-use crate::text::quoted;
+use crate::base::failure::Failure;
+use crate::base::text::quoted;
 
 pub struct Adapter<'a> {
     launch: Launch<'a>,

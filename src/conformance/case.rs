@@ -13,9 +13,9 @@ use super::library::Library;
 use super::operation::{FOLDERS, Operation};
 use super::protocol::Object;
 use super::tree::Tree;
-use crate::dialect::Dialect;
-use crate::failure::Failure;
-use crate::text::{printable, quoted};
+use crate::base::dialect::Dialect;
+use crate::base::failure::Failure;
+use crate::base::text::{printable, quoted};
 
 pub const CASE_FILE: &str = "case.toml";
 pub const EXPECTED_FILE: &str = "expected.json";

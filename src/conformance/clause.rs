@@ -6,8 +6,8 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use super::tree::Tree;
-use crate::failure::Failure;
-use crate::text::quoted;
+use crate::base::failure::Failure;
+use crate::base::text::quoted;
 
 /// How firmly a clause binds a host. A case has the greatest level among its clauses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ValueEnum)]

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::operation::Operation;
 use super::protocol::{Object, Status};
-use crate::text::quoted;
+use crate::base::text::quoted;
 
 /// One acceptable answer.
 #[derive(Debug, Deserialize)]

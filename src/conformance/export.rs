@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use super::case::{CASE_FILE, Case, EXPECTED_FILE, REQUEST_FILE};
 use super::scratch::lay_role_files;
-use crate::failure::{Failure, quoted_path};
+use crate::base::failure::{Failure, quoted_path};
 
 /// Writes into a folder that is new or empty, so that nothing is replaced and no stale case stays.
 pub fn export(cases: &[&Case], folder: &Path) -> Result<(), Failure> {

@@ -3,9 +3,9 @@
 use super::case::Case;
 use super::clause::{Clause, Level};
 use super::suite::Suite;
-use crate::dialect::Dialect;
-use crate::failure::Failure;
-use crate::text::{nearest, quoted};
+use crate::base::dialect::Dialect;
+use crate::base::failure::Failure;
+use crate::base::text::{nearest, quoted};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Filters (each can be repeated)")]

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use super::suite::Suite;
-use crate::failure::Failure;
+use crate::base::failure::Failure;
 
 #[derive(Default)]
 pub struct KnownFailures(BTreeSet<String>);

@@ -9,8 +9,8 @@ use super::case::Case;
 use super::clause::Clause;
 use super::protocol::Object;
 use super::tree::{self, Tree};
-use crate::failure::Failure;
-use crate::text::quoted;
+use crate::base::failure::Failure;
+use crate::base::text::quoted;
 
 pub struct Library {
     pub clauses: Vec<Clause>,

@@ -1,6 +1,6 @@
 //! The tables of spec/protocol.md: what each operation takes, and what each feature compares.
 
-use crate::dialect::Dialect::{self, AgentPlugins, Zeta};
+use crate::base::dialect::Dialect::{self, AgentPlugins, Zeta};
 
 /// The feature that has no cases of its own, and turns on the comparison of `codes`.
 pub const DIAGNOSTICS: &str = "diagnostics";

@@ -9,7 +9,7 @@ use serde_json::{Map, Value as Json};
 use super::case::Case;
 use super::operation::DIAGNOSTICS;
 use super::verdict::Fault;
-use crate::text::quoted;
+use crate::base::text::quoted;
 
 pub const VERSION: u64 = 1;
 

@@ -9,7 +9,7 @@ use super::known_failures::KnownFailures;
 use super::report::{Outcome, Report};
 use super::suite::Suite;
 use super::verdict::{Fault, Verdict};
-use crate::failure::Failure;
+use crate::base::failure::Failure;
 
 pub struct Run<'a> {
     /// The adapter's program and arguments.

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use super::case::{CASE_FILE, Case, EXPECTED_FILE};
 use super::protocol::Reply;
-use crate::failure::Failure;
+use crate::base::failure::Failure;
 
 /// Elsewhere a link needs a privilege, so its cases are skipped.
 pub const HAS_SYMLINKS: bool = cfg!(unix);

@@ -8,8 +8,8 @@ use sha2::{Digest, Sha256};
 use super::case::Case;
 use super::library::Library;
 use super::tree::{self, Tree};
-use crate::failure::{Failure, quoted_path};
-use crate::text::hex;
+use crate::base::failure::{Failure, quoted_path};
+use crate::base::text::hex;
 
 pub struct Suite {
     /// Sorted by name.

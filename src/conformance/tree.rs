@@ -7,7 +7,7 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use crate::failure::Failure;
+use crate::base::failure::Failure;
 
 pub type Bytes = Cow<'static, [u8]>;
 

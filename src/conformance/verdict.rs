@@ -10,7 +10,7 @@ use super::case::Case;
 use super::compare::{Difference, differences};
 use super::protocol::{Reply, Status};
 use super::scratch::Scratch;
-use crate::failure::Failure;
+use crate::base::failure::Failure;
 
 #[derive(Debug)]
 pub enum Verdict {

@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Host;
-use crate::diagnostic::{Diagnostic, codes};
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::text::quoted;
 use crate::syntax::declaration::exact_route;
-use crate::text::quoted;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,6 +1,7 @@
 //! All that a host knows, as data: its tools, its models and the role plugin's settings.
 
 mod catalog;
+pub mod preset;
 mod tool_table;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,8 +12,8 @@ use serde::{Deserialize, Serialize};
 pub use catalog::{Caller, Listing, Model, Route};
 pub use tool_table::{Ability, Plugin, RUN_CODE};
 
-use crate::diagnostic::{Diagnostic, codes};
-use crate::text::{quoted, quoted_list};
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::text::{quoted, quoted_list};
 
 /// Each platform has one of these.
 pub const SHELLS: [&str; 2] = ["bash", "pwsh"];

@@ -2,8 +2,8 @@
 
 use super::change::{Changes, Kind, NoRole};
 use super::limits::Limits;
+use crate::base::text::{quoted, squash};
 use crate::syntax::{Document, Entry, Value};
-use crate::text::{quoted, squash};
 
 #[derive(Debug, Default)]
 pub struct Agent {

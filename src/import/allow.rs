@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::change::{Changes, Kind};
 use super::denial::denies;
 use super::limits::Limit;
+use crate::base::text::{quoted, quoted_list, squash};
 use crate::syntax::declaration::{ToolName, tool_name};
-use crate::text::{quoted, quoted_list, squash};
 use crate::tool_equivalents::{can_write, equivalent};
 
 pub type Tools = BTreeSet<String>;

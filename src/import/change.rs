@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::diagnostic::Diagnostic;
-use crate::source::Source;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::Source;
 
 /// In the order of a report: what needs a person's eye comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

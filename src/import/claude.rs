@@ -3,12 +3,12 @@
 use super::agent::Agent;
 use super::change::{Changes, Kind, NoRole};
 use super::hidden;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::Source;
+use crate::base::text::quoted_list;
 use crate::fix::{ROUNDS, fix_once};
 use crate::lint::comment_cuts_text;
-use crate::source::Source;
 use crate::syntax::{Document, keys};
-use crate::text::quoted_list;
 
 pub fn read(source: Source, changes: &mut Changes) -> Result<Agent, NoRole> {
     let (source, document) = repaired(source, changes)?;

@@ -3,9 +3,9 @@
 use super::agent::Agent;
 use super::change::{Changes, NoRole, Reason};
 use super::hidden;
-use crate::source::Source;
+use crate::base::source::Source;
+use crate::base::text::printable;
 use crate::syntax::{Document, Entry, Node, Value, quote};
-use crate::text::printable;
 
 const INSTRUCTIONS: &str = "developer_instructions";
 

@@ -2,8 +2,8 @@
 
 use wildmatch::WildMatch;
 
+use crate::base::text::{nearest, squash};
 use crate::syntax::declaration::{ToolName, tool_name};
-use crate::text::{nearest, squash};
 use crate::tool_equivalents::{equivalent, namesakes};
 
 /// Names that grant nothing, as they are no exact equivalent, but whose denial is plain.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::change::NoRole;
 use super::role::Role;
-use crate::text::quoted;
+use crate::base::text::quoted;
 use crate::zeta::upkeep::{File, Files};
 
 pub struct Destination<'a> {

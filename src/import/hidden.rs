@@ -3,11 +3,11 @@
 use super::change::{Changes, Kind, NoRole};
 use super::limits::Limits;
 use super::tool_lists;
-use crate::source::{Source, lines};
+use crate::base::source::{Source, lines};
+use crate::base::text::quoted;
 use crate::syntax::Document;
 use crate::syntax::keys::Restriction;
 use crate::syntax::loose::{self, Loose};
-use crate::text::quoted;
 use crate::tool_equivalents::is_tool;
 
 pub fn read(source: &Source, document: &Document, limits: &mut Limits, changes: &mut Changes) -> Result<(), NoRole> {

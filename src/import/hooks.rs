@@ -2,8 +2,8 @@
 
 use super::change::{Changes, Kind};
 use super::limits::{Limit, Limits};
+use crate::base::text::{quoted, squash};
 use crate::syntax::{Entry, Node, Value};
-use crate::text::{quoted, squash};
 
 /// Whether a key names an event at which a hook can refuse a call.
 pub fn can_veto(event: &str) -> bool {

@@ -2,9 +2,9 @@
 
 use super::change::{Changes, Kind, NoRole};
 use super::{hooks, tool_lists};
+use crate::base::text::{quoted, squash};
 use crate::syntax::keys::{Restriction, implied, mode_can_write, restriction, truth};
 use crate::syntax::{Entry, Node};
-use crate::text::{quoted, squash};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Limit {

@@ -23,11 +23,11 @@ pub use destination::{Destination, Target};
 pub use models::ModelMapping;
 pub use role::Role;
 
+use crate::base::parallel;
+use crate::base::source::Source;
+use crate::base::text::quoted;
 use crate::compile::root::{Read, RoleFile, Root};
-use crate::parallel;
-use crate::setup::Setup;
-use crate::source::Source;
-use crate::text::quoted;
+use crate::role::setup::Setup;
 
 /// What became of one source file.
 pub struct Imported {

@@ -4,9 +4,9 @@ use std::str::FromStr;
 
 use super::agent::Agent;
 use super::change::{Changes, Kind};
+use crate::base::text::quoted;
 use crate::host::Route;
 use crate::syntax::declaration::effort_weight;
-use crate::text::quoted;
 
 /// `sonnet=provider/model`.
 #[derive(Clone, Debug)]

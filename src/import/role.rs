@@ -5,8 +5,8 @@ use super::allow::{Tools, allow};
 use super::change::{Changes, Kind};
 use super::ids;
 use super::models::{ModelMapping, routing};
+use crate::base::text::{collapse_white_space, counted};
 use crate::syntax::{quote, template};
-use crate::text::{collapse_white_space, counted};
 
 #[derive(Debug)]
 pub struct Role {

@@ -2,10 +2,10 @@
 
 use super::change::NoRole;
 use super::limits::{Limit, Limits};
+use crate::base::text::{quoted, squash};
 use crate::syntax::declaration::{ToolName, tool_name};
 use crate::syntax::keys::{Restriction, restriction, truth};
 use crate::syntax::{Entry, Node, Value};
-use crate::text::{quoted, squash};
 
 pub fn read(kind: Restriction, entry: &Entry, limits: &mut Limits) -> Result<(), NoRole> {
     if let (Restriction::Only, Value::Map(entries)) = (kind, &entry.node.value) {

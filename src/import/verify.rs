@@ -2,12 +2,12 @@
 
 use super::change::NoRole;
 use super::role::Role;
+use crate::base::dialect::Dialect;
+use crate::base::parallel;
 use crate::compile::Job;
 use crate::compile::root::{RoleFile, Root};
-use crate::dialect::Dialect;
-use crate::parallel;
+use crate::role::setup::Setup;
 use crate::routing::Call;
-use crate::setup::Setup;
 
 /// For each role, why it must not be written. Their ids are distinct.
 pub fn refusals(roles: &[&Role], setup: &Setup) -> Vec<Option<NoRole>> {

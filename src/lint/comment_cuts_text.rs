@@ -1,10 +1,10 @@
 //! A ` #` in an unquoted description, where YAML starts a comment.
 
-use crate::diagnostic::{Diagnostic, Fix, codes};
-use crate::source::Source;
-use crate::syntax::splice::Splice;
+use crate::base::diagnostic::{Diagnostic, Fix, codes};
+use crate::base::source::Source;
+use crate::base::splice::Splice;
+use crate::base::text::quoted;
 use crate::syntax::{Document, quote};
-use crate::text::quoted;
 
 pub fn check(source: &Source, document: &Document, diagnostics: &mut Vec<Diagnostic>) {
     for entry in ["when", "description"].into_iter().filter_map(|key| document.get(key)) {

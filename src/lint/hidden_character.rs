@@ -1,10 +1,10 @@
 //! Characters that a model reads and a reviewer does not see.
 
-use crate::diagnostic::{Diagnostic, Fix, codes};
-use crate::source::Source;
+use crate::base::diagnostic::{Diagnostic, Fix, codes};
+use crate::base::source::Source;
+use crate::base::splice::Splice;
+use crate::base::text::is_hidden;
 use crate::syntax::Document;
-use crate::syntax::splice::Splice;
-use crate::text::is_hidden;
 
 /// Tag characters after this one spell a regional flag, such as Scotland's.
 const BLACK_FLAG: char = '\u{1F3F4}';

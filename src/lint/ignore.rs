@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use crate::diagnostic::{Code, Diagnostic, Severity, codes};
-use crate::source::{Source, Span};
+use crate::base::diagnostic::{Code, Diagnostic, Severity, codes};
+use crate::base::source::{Source, Span};
+use crate::base::text::quoted;
 use crate::syntax::Document;
 use crate::syntax::declaration::{Directive, directive};
-use crate::text::quoted;
 
 #[derive(Debug)]
 pub struct Ignore {

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::config::Config;
-use crate::diagnostic::{Diagnostic, Severity, codes};
-use crate::text::quoted;
+use crate::base::diagnostic::{Diagnostic, Severity, codes};
+use crate::base::text::quoted;
+use crate::role::config::Config;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]

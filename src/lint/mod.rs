@@ -9,9 +9,9 @@ pub mod stray_character;
 pub use ignore::{Ignore, ignores};
 pub use levels::Levels;
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits::REPEATS_PER_FILE;
 use crate::compile::judged::Judged;
-use crate::diagnostic::Diagnostic;
-use crate::limits::REPEATS_PER_FILE;
 
 /// Gives a file's diagnostics their final form: in order, once each, at the user's severities.
 pub fn settle(file: &mut Judged, levels: &Levels) {

@@ -1,7 +1,7 @@
 //! What a paste leaves in a file, where a parser's own message would not name it.
 
-use crate::diagnostic::{Diagnostic, codes};
-use crate::source::Source;
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::source::Source;
 
 /// Gives a syntax error the cure for what is on or just above its line, if that is a likelier cause.
 pub fn blame(diagnostic: Diagnostic, source: &Source) -> Diagnostic {
@@ -11,7 +11,7 @@ pub fn blame(diagnostic: Diagnostic, source: &Source) -> Diagnostic {
     };
     // YAML often notices a line late.
     let above = source.line_at(source.slice(&(0..line.start)).trim_end_matches(['\r', '\n']).len());
-    let in_line = |line: &crate::source::Span| {
+    let in_line = |line: &crate::base::source::Span| {
         let letter = source
             .slice(line)
             .chars()

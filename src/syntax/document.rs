@@ -7,10 +7,10 @@ use std::sync::OnceLock;
 use super::envelope::{Declaration, Fence, declarations};
 use super::node::{Entry, Value};
 use super::repair;
-use super::splice::Splice;
 use super::yaml::{self, Reader};
-use crate::diagnostic::{Diagnostic, codes};
-use crate::source::{Source, Span};
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::source::{Source, Span};
+use crate::base::splice::Splice;
 
 #[derive(Debug, Default)]
 pub struct Document {

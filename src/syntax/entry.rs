@@ -4,10 +4,10 @@ use super::declaration::tool_list;
 use super::document::Document;
 use super::node::{Entry, Node, Value};
 use super::quote;
-use super::splice::Splice;
-use crate::diagnostic::{Diagnostic, Fix, codes};
-use crate::source::Source;
-use crate::text::quoted;
+use crate::base::diagnostic::{Diagnostic, Fix, codes};
+use crate::base::source::Source;
+use crate::base::splice::Splice;
+use crate::base::text::quoted;
 
 impl Entry {
     pub fn not_text(&self, source: &Source) -> Option<Diagnostic> {

@@ -2,7 +2,7 @@
 
 use pest::Parser;
 
-use crate::source::{Span, lines};
+use crate::base::source::{Span, lines};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/envelope.pest"]

@@ -3,8 +3,8 @@
 use heck::ToSnakeCase;
 
 use super::node::{Entry, Value};
+use crate::base::text::{slips, squash};
 use crate::host::SHELLS;
-use crate::text::{slips, squash};
 use crate::tool_equivalents::{equivalent, is_tool};
 
 /// A way in which a key takes something from a role.

@@ -4,9 +4,9 @@ use super::declaration::{is_list_shaped, tool_list};
 use super::envelope::{Line, LineKind, read_lines};
 use super::keys::{Restriction, restriction};
 use super::node::{Entry, Node};
-use crate::limits::REPEATS_PER_FILE;
-use crate::source::{Source, Span, lines};
-use crate::text::squash;
+use crate::base::limits::REPEATS_PER_FILE;
+use crate::base::source::{Source, Span, lines};
+use crate::base::text::squash;
 use crate::tool_equivalents::is_tool;
 
 #[derive(Debug)]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::source::Span;
+use crate::base::source::Span;
 
 /// The key under which dsh keeps a `!!js` expression in JSON.
 const JS_KEY: &str = "__jsExpr";

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde_json::Value as Json;
 
 use super::node::Node;
-use crate::text::is_hidden;
+use crate::base::text::is_hidden;
 
 fn needs_escape(letter: char) -> bool {
     letter.is_control() || is_hidden(letter) || matches!(letter, '\u{2028}' | '\u{2029}' | '\u{FFFE}' | '\u{FFFF}')

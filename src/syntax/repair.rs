@@ -2,12 +2,12 @@
 
 use super::envelope::{Declaration, Line, LineKind, Separator, read_lines};
 use super::node::{Entry, Node, Value};
-use super::splice::Splice;
 use super::yaml::{self, Reader};
 use super::{keys, loose, quote};
-use crate::diagnostic::{Diagnostic, Fix, codes};
-use crate::source::{Source, Span};
-use crate::text::quoted;
+use crate::base::diagnostic::{Diagnostic, Fix, codes};
+use crate::base::source::{Source, Span};
+use crate::base::splice::Splice;
+use crate::base::text::quoted;
 
 /// The entries that can be read, and a diagnostic for each that cannot.
 pub fn recover(source: &Source, frontmatter: Span, first_error: Diagnostic) -> (Vec<Entry>, Vec<Diagnostic>) {
@@ -162,7 +162,7 @@ fn intended_text(source: &Source, head: &Declaration, rest: &[Line]) -> (Span, S
     let end = source.slice(&(last_line..whole.end)).find(" # ").map_or(whole.end, |at| last_line + at);
     let span = whole.start..whole.start + source.slice(&(whole.start..end)).trim_ascii_end().len();
     let mut text = String::new();
-    for line in crate::source::lines(&source.text, span.clone()) {
+    for line in crate::base::source::lines(&source.text, span.clone()) {
         match source.slice(&line).trim() {
             "" => text.push('\n'),
             words if text.is_empty() || text.ends_with('\n') => text.push_str(words),

@@ -1,63 +1,15 @@
-//! The one way in which rolec changes a user's file: edit, read again, and confirm.
+//! Editing a role file's text: apply the edits, parse the result, and confirm that nothing else changed.
 
 use std::collections::BTreeSet;
 
 use super::document::Document;
 use super::node::Entry;
-use crate::diagnostic::{Diagnostic, codes};
-use crate::source::{Encoding, Source, Span};
-use crate::text::quoted;
-
-/// Replacements in a file's text, and what they are meant to change.
-#[derive(Clone, Debug, Default)]
-pub struct Splice {
-    pub edits: Vec<(Span, String)>,
-    keys: BTreeSet<String>,
-    changes_body: bool,
-    /// Save as UTF-8 without a byte-order mark.
-    resaves: bool,
-}
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::source::{Encoding, Source};
+use crate::base::splice::Splice;
+use crate::base::text::quoted;
 
 impl Splice {
-    pub fn replace(span: Span, text: impl Into<String>) -> Self {
-        Self::default().and(span, text)
-    }
-
-    pub fn insert(at: usize, text: impl Into<String>) -> Self {
-        Self::replace(at..at, text)
-    }
-
-    pub fn resave() -> Self {
-        Self { resaves: true, ..Self::default() }
-    }
-
-    pub fn and(mut self, span: Span, text: impl Into<String>) -> Self {
-        self.edits.push((span, text.into()));
-        self
-    }
-
-    pub fn changing(mut self, key: &str) -> Self {
-        self.keys.insert(key.to_owned());
-        self
-    }
-
-    pub fn changing_body(self) -> Self {
-        Self { changes_body: true, ..self }
-    }
-
-    pub fn merge(&mut self, other: &Self) {
-        self.edits.extend_from_slice(&other.edits);
-        self.keys.extend(other.keys.iter().cloned());
-        self.changes_body |= other.changes_body;
-        self.resaves |= other.resaves;
-    }
-
-    /// From the first edit to the last.
-    pub fn extent(&self) -> Option<Span> {
-        let spans = || self.edits.iter().map(|(span, _)| span);
-        Some(spans().map(|span| span.start).min()?..spans().map(|span| span.end).max()?)
-    }
-
     /// Gives `key` the YAML text `value`, or removes it. Comments inside the old value stay.
     pub fn set_key(source: &Source, document: &Document, key: &str, value: Option<&str>) -> Self {
         let line_end = source.line_end();
@@ -91,7 +43,7 @@ impl Splice {
         let line = source.line_at(end);
         let after = source.slice(&(end..line.end));
         if after.trim().is_empty() {
-            let next_line = crate::source::lines(&source.text, line.end..source.text.len()).nth(1);
+            let next_line = crate::base::source::lines(&source.text, line.end..source.text.len()).nth(1);
             splice.and(line_start..next_line.map_or(line.end, |next| next.start), "")
         } else {
             splice.and(entry.key_span.start..line.end - after.trim_start().len(), "")

@@ -3,10 +3,10 @@
 use memchr::memmem;
 
 use super::declaration::{Reference, reference};
-use super::splice::Splice;
-use crate::diagnostic::{Diagnostic, Fix, codes};
-use crate::source::{Source, Span};
-use crate::text::{quoted, quoted_list};
+use crate::base::diagnostic::{Diagnostic, Fix, codes};
+use crate::base::source::{Source, Span};
+use crate::base::splice::Splice;
+use crate::base::text::{quoted, quoted_list};
 
 /// Where each run of two or more `{` starts and ends. One with no `}}` after it is plain text.
 pub fn openings(text: &str) -> impl Iterator<Item = Span> {

@@ -6,10 +6,10 @@ use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StructureS
 
 use super::declaration::is_yaml_number;
 use super::node::{Entry, Node, Value};
-use crate::diagnostic::{Diagnostic, codes};
-use crate::limits::{ALIAS_BUDGET, NESTING, NODE_COST};
-use crate::source::{Span, lines};
-use crate::text::quoted;
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::limits::{ALIAS_BUDGET, NESTING, NODE_COST};
+use crate::base::source::{Span, lines};
+use crate::base::text::quoted;
 
 /// Frontmatter is read by the npm package `yaml`, and presets by js-yaml.
 #[derive(Clone, Copy, PartialEq, Eq)]

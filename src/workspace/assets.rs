@@ -7,11 +7,11 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::paths::{Place, relative, slashed};
 use super::{Workspace, files};
-use crate::emit::{Asset, OWN_FILES, relative_references};
-use crate::failure::Failure;
-use crate::limits::PRESET_BYTES;
-use crate::preset::ROWS_FILE;
-use crate::text::quoted;
+use crate::base::failure::Failure;
+use crate::base::limits::PRESET_BYTES;
+use crate::base::text::quoted;
+use crate::host::preset::ROWS_FILE;
+use crate::output::emit::{Asset, OWN_FILES, relative_references};
 
 /// All of a preset's own folder, since a plugin may import its siblings. Beside any other file, what the rows name.
 pub fn read(workspace: &Workspace, out: &Path) -> Result<Vec<Asset>, Failure> {
@@ -37,7 +37,7 @@ pub fn read(workspace: &Workspace, out: &Path) -> Result<Vec<Asset>, Failure> {
         } else if place.absolute.exists() {
             starts.push(place.absolute);
         } else {
-            crate::terminal::tell(&format!(
+            crate::workspace::terminal::tell(&format!(
                 "warning: the parent names {}, which is not beside it, so the presets lack it too\n",
                 quoted(reference)
             ));

@@ -8,9 +8,9 @@ use ignore::WalkBuilder;
 use walkdir::WalkDir;
 
 use super::paths::{Place, name, slashed};
-use crate::config::FILE_NAME;
-use crate::failure::Failure;
-use crate::source::Source;
+use crate::base::failure::Failure;
+use crate::base::source::Source;
+use crate::role::config::FILE_NAME;
 use crate::syntax::Document;
 
 const ROOT_NAMES: [&str; 2] = ["roles", "agents"];

@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use crate::diagnostic::{Diagnostic, codes};
-use crate::failure::{Failure, quoted_path};
-use crate::limits::ROLE_BYTES;
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::failure::{Failure, quoted_path};
+use crate::base::limits::ROLE_BYTES;
 
 /// The start of every name that is work in progress.
 pub const TEMPORARY: &str = ".rolec-tmp";

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use crate::dialect::Dialect;
+use crate::base::dialect::Dialect;
 use crate::host::Platform;
 
 #[derive(Clone, Debug, Default, clap::Args)]

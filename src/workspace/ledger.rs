@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::files;
 use super::paths::is_within;
-use crate::diff::Context;
-use crate::failure::{Failure, quoted_path};
-use crate::limits::OUTPUT_BYTES;
-use crate::text::quoted;
+use crate::base::failure::{Failure, quoted_path};
+use crate::base::limits::OUTPUT_BYTES;
+use crate::base::text::quoted;
+use crate::output::diff::Context;
 
 pub const FILE_NAME: &str = ".rolec-ledger.json";
 const VERSION: u32 = 1;
@@ -75,7 +75,7 @@ impl Ledger {
     }
 
     pub fn write(&self, folder: &Path) -> Result<(), Failure> {
-        files::write(&folder.join(FILE_NAME), &crate::text::pretty_json(self))
+        files::write(&folder.join(FILE_NAME), &crate::base::text::pretty_json(self))
     }
 }
 
@@ -86,7 +86,7 @@ pub fn read_versioned<T: DeserializeOwned>(path: &Path, supported: u32) -> Resul
         version: u32,
     }
     let Some(bytes) = files::read_if_present(path, OUTPUT_BYTES)? else { return Ok(None) };
-    let text = crate::source::Source::decode("", &bytes).text;
+    let text = crate::base::source::Source::decode("", &bytes).text;
     let damaged = |error| {
         let help = "restore it, or delete it; rolec then leaves alone each file that differs from what it would write";
         Failure::with_help(format!("the ledger {} is damaged: {error}", quoted_path(path)), help)

@@ -5,9 +5,9 @@ use std::path::Path;
 use walkdir::{DirEntry, WalkDir};
 
 use super::paths::slashed;
+use crate::base::dialect::Dialect;
+use crate::base::failure::Failure;
 use crate::compile::root::{Content, RoleFile};
-use crate::dialect::Dialect;
-use crate::failure::Failure;
 
 /// A zeta host reads only the first, but a file with one of the others was meant to be read.
 const ZETA_EXTENSIONS: [&str; 6] = [".md", ".markdown", ".mdx", ".txt", ".yaml", ".yml"];

@@ -15,6 +15,7 @@ mod roots;
 mod settings;
 pub mod sides;
 pub mod sources;
+pub mod terminal;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -24,15 +25,15 @@ use paths::Place;
 use roots::{Planner, Selection};
 pub use settings::Configured;
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::dialect::Dialect;
+use crate::base::failure::{Failure, quoted_path};
+use crate::base::text::quoted_list;
 use crate::compile::root::{Content, Root, shipped_files, stem};
 use crate::compile::{Compilation, Job};
-use crate::diagnostic::Diagnostic;
-use crate::dialect::Dialect;
-use crate::failure::{Failure, quoted_path};
+use crate::role::setup::Setup;
 use crate::routing::Call;
-use crate::setup::Setup;
 use crate::syntax::declaration::role_id;
-use crate::text::quoted_list;
 
 /// All that a command's inputs stand for.
 #[derive(Debug)]
@@ -136,7 +137,7 @@ impl Workspace {
 
     /// Compiles the workspace as it would be with these roots.
     pub fn compile_roots(&self, roots: &[Root], call: &Call, keeps_bodies: bool) -> Compilation {
-        let progress = crate::terminal::progress(roots.iter().map(|root| root.files.len()).sum());
+        let progress = crate::workspace::terminal::progress(roots.iter().map(|root| root.files.len()).sum());
         let read = |path: &Path| {
             progress.iter().for_each(|bar| bar.inc(1));
             files::read_role(path)

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use super::files::{self, TEMPORARY};
 use super::ledger::{Ledger, Owner, Record};
-use crate::diff::Context;
-use crate::failure::{Failure, quoted_path};
-use crate::limits::OUTPUT_BYTES;
-use crate::parallel;
-use crate::preset::DEFAULT_PARENT;
-use crate::text::{quoted, quoted_list, sha256};
+use crate::base::failure::{Failure, quoted_path};
+use crate::base::limits::OUTPUT_BYTES;
+use crate::base::parallel;
+use crate::base::text::{quoted, quoted_list, sha256};
+use crate::host::preset::DEFAULT_PARENT;
+use crate::output::diff::Context;
 
 /// A file to write. It is rendered when its turn comes, so that memory stays flat.
 pub struct Output<'a> {

@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::failure::Failure;
+use crate::base::failure::Failure;
 
 /// A path that exists, in the two forms that rolec needs.
 #[derive(Clone, Debug)]

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use super::files;
 use super::ledger::read_versioned;
 use super::listing::list;
+use crate::base::dialect::Dialect;
+use crate::base::failure::{Failure, quoted_path};
+use crate::base::limits::ROLE_BYTES;
+use crate::base::parallel;
+use crate::base::text::pretty_json;
 use crate::compile::root::{Content, shipped_files};
-use crate::dialect::Dialect;
-use crate::failure::{Failure, quoted_path};
-use crate::limits::ROLE_BYTES;
-use crate::parallel;
-use crate::text::pretty_json;
 use crate::zeta::upkeep::{File, Files, Folder, Kind, LEDGER_VERSION};
 
 const LEDGER: &str = ".rolec-seeded.json";

@@ -10,12 +10,12 @@ use super::listing::list;
 use super::paths::{Place, name, relative, slashed};
 use super::settings::{Configured, disagreement, nearest_config};
 use crate::agent_plugins::{LAYOUTS, Origin};
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::dialect::Dialect;
+use crate::base::failure::{Failure, quoted_path};
+use crate::base::source::Source;
 use crate::compile::root::Root;
-use crate::config::RootSetting;
-use crate::diagnostic::{Diagnostic, codes};
-use crate::dialect::Dialect;
-use crate::failure::{Failure, quoted_path};
-use crate::source::Source;
+use crate::role::config::RootSetting;
 
 /// A root before it is listed.
 struct Planned {

@@ -7,13 +7,13 @@ use super::discovery::is_worktree;
 use super::files;
 use super::inputs::Settings;
 use super::paths::{Place, name};
-use crate::config::{self, Config, FILE_NAME};
-use crate::failure::{Failure, quoted_path};
+use crate::base::failure::{Failure, quoted_path};
+use crate::base::limits::{PRESET_BYTES, ROLE_BYTES};
+use crate::base::source::Source;
 use crate::host::Host;
-use crate::limits::{PRESET_BYTES, ROLE_BYTES};
-use crate::preset::{DEFAULT_PARENT, PresetFile, ROWS_FILE};
-use crate::setup::Setup;
-use crate::source::Source;
+use crate::host::preset::{DEFAULT_PARENT, PresetFile, ROWS_FILE};
+use crate::role::config::{self, Config, FILE_NAME};
+use crate::role::setup::Setup;
 
 /// `rolec.toml` with the flags laid over it.
 #[derive(Debug)]

@@ -8,9 +8,9 @@ use walkdir::DirEntry;
 use super::discovery::is_searched;
 use super::listing::{NOT_REGULAR, has_extension, walk};
 use super::paths::Place;
+use crate::base::failure::{Failure, quoted_path};
+use crate::base::parallel;
 use crate::compile::root::{Content, RoleFile};
-use crate::failure::{Failure, quoted_path};
-use crate::parallel;
 
 /// Named by their paths and sorted, each file once, and none of them from `out`.
 pub fn list(paths: &[PathBuf], out: &Path) -> Result<Vec<RoleFile>, Failure> {

@@ -3,10 +3,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::base::text::quoted;
 use crate::compile::judged::Judged;
 use crate::host::Host;
 use crate::syntax::declaration::is_command_name;
-use crate::text::quoted;
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Command<'a> {

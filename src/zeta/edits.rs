@@ -2,12 +2,12 @@
 
 use super::fields::{EFFORT, KEYS, ROUTE, WHEN};
 use crate::agent_plugins::edits::{AUTOMATIC, INHERIT};
-use crate::diagnostic::{Diagnostic, codes};
-use crate::source::Source;
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::source::Source;
+use crate::base::text::{nearest, quoted, quoted_list};
 use crate::syntax::declaration::{effort_weight, tool_list};
 use crate::syntax::splice::set_keys;
 use crate::syntax::{Document, quote};
-use crate::text::{nearest, quoted, quoted_list};
 
 /// Writes the field under the spelling that the file has, and removes the others, which could shadow it.
 ///

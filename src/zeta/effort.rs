@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use crate::diagnostic::{Diagnostic, codes};
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::source::Located;
+use crate::base::text::{nearest, quoted, quoted_list};
 use crate::host::Model;
-use crate::source::Located;
 use crate::syntax::declaration::effort_weight;
-use crate::text::{nearest, quoted, quoted_list};
 
 pub fn fit(effort: &Located<String>, model: &Model, diagnostics: &mut Vec<Diagnostic>) -> Result<String, Diagnostic> {
     let (word, span) = (&effort.value, effort.span.clone());

@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use heck::ToKebabCase;
 use schemars::{Schema, json_schema};
 
-use crate::diagnostic::{Diagnostic, Fix, codes};
+use crate::base::diagnostic::{Diagnostic, Fix, codes};
+use crate::base::source::{Located, Source};
+use crate::base::splice::Splice;
+use crate::base::text::{nearest, quoted};
 use crate::host::Route;
-use crate::source::{Located, Source};
 use crate::syntax::declaration::{role_id, tool_list};
-use crate::syntax::splice::Splice;
 use crate::syntax::{Document, Entry, Node, Value, keys, quote};
-use crate::text::{nearest, quoted};
 
 /// The fields, then their aliases.
 pub const KEYS: [&str; 11] = [

@@ -8,14 +8,14 @@ use std::sync::Arc;
 
 use super::commands::command_name;
 use super::role::Role;
-use crate::diagnostic::{Diagnostic, codes};
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::source::{Located, Span};
+use crate::base::text::{quoted, quoted_list};
 use crate::host::SHELLS;
+use crate::host::preset::Parent;
 use crate::host::{Ability, Host, RUN_CODE};
-use crate::preset::Parent;
-use crate::setup::Setup;
-use crate::source::{Located, Span};
+use crate::role::setup::Setup;
 use crate::surface::Surface;
-use crate::text::{quoted, quoted_list};
 
 struct Subject<'a> {
     role: &'a Role,

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::rows;
 use crate::host::Host;
-use crate::preset::Parent;
-use crate::setup::Setup;
+use crate::host::preset::Parent;
+use crate::role::setup::Setup;
 use crate::surface::{Mask, Reach, Reason, Surface};
 
 pub const DELEGATION_NAMES: [&str; 4] = ["subagent", "subagent_fork", "workflow", "ralph"];

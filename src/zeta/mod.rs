@@ -26,12 +26,12 @@ use std::sync::Arc;
 use mask::Access;
 use role::{Content, Role};
 
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::dialect::Dialect;
+use crate::base::parallel;
 use crate::compile::Job;
 use crate::compile::judged::{Judged, Resolved, Status, Surfaces};
 use crate::compile::load::{Loaded, load};
-use crate::diagnostic::{Diagnostic, codes};
-use crate::dialect::Dialect;
-use crate::parallel;
 
 pub use fields::{KEYS, schema as frontmatter_schema};
 

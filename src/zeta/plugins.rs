@@ -2,10 +2,10 @@
 
 use serde_json::{Value as Json, json};
 
+use crate::base::text::first_free;
 use crate::host::Host;
-use crate::preset::{PERSONA, PERSONA_KEYS, Parent};
+use crate::host::preset::{PERSONA, PERSONA_KEYS, Parent};
 use crate::surface::Reason;
-use crate::text::first_free;
 
 /// Rows whose persona is still to be filled in.
 #[derive(Debug, Default)]

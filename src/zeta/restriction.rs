@@ -5,14 +5,14 @@ use std::collections::HashSet;
 
 use wildmatch::WildMatch;
 
-use crate::diagnostic::{Diagnostic, Fix, codes};
-use crate::limits::REPEATS_PER_FILE;
-use crate::source::{Source, Span};
+use crate::base::diagnostic::{Diagnostic, Fix, codes};
+use crate::base::limits::REPEATS_PER_FILE;
+use crate::base::source::{Source, Span};
+use crate::base::text::{quoted, squash};
 use crate::syntax::declaration::{ToolName, tool_name};
 use crate::syntax::keys::{Restriction, implied, is_field, mode_can_write, restriction};
 use crate::syntax::loose::{self, Loose};
 use crate::syntax::{Document, Entry, Node};
-use crate::text::{quoted, squash};
 use crate::tool_equivalents::{can_write, equivalent};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

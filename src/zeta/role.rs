@@ -5,10 +5,10 @@ use super::mask::Access;
 use super::restriction::Strays;
 use super::skipped::Skip;
 use super::{lint, restriction};
+use crate::base::diagnostic::{codes, has_error};
+use crate::base::source::{Located, Span};
 use crate::compile::load::Reading;
-use crate::diagnostic::{codes, has_error};
 use crate::host::Route;
-use crate::source::{Located, Span};
 use crate::syntax::declaration::role_id;
 use crate::syntax::template;
 

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::role::{Content, Kind};
+use crate::base::diagnostic::codes;
+use crate::base::text::{nearest, quoted, quoted_list};
 use crate::compile::judged::Status;
 use crate::compile::load::Loaded;
 use crate::compile::root::{Root, is_shipped};
-use crate::diagnostic::codes;
-use crate::text::{nearest, quoted, quoted_list};
 
 type File = Loaded<Content>;
 
@@ -199,7 +199,7 @@ impl Roster<'_> {
             .map(|(id, _)| id.clone())
             .collect();
         // Each suggestion reads every id, so a flood of stubs goes without.
-        ids.truncate(if self.idle_stubs.len() > crate::limits::REPEATS_PER_FILE { 0 } else { ids.len() });
+        ids.truncate(if self.idle_stubs.len() > crate::base::limits::REPEATS_PER_FILE { 0 } else { ids.len() });
         for index in std::mem::take(&mut self.idle_stubs) {
             self.update(index, |file| {
                 let id = &file.judged.name;

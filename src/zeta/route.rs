@@ -2,12 +2,12 @@
 
 use super::effort;
 use super::role::Role;
-use crate::diagnostic::{Diagnostic, codes};
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::source::Span;
+use crate::base::text::{nearest, quoted, quoted_list};
 use crate::host::{Host, Listing, Model, Route};
+use crate::role::setup::Setup;
 use crate::routing::{Call, Routing, Via, omitted_effort};
-use crate::setup::Setup;
-use crate::source::Span;
-use crate::text::{nearest, quoted, quoted_list};
 
 /// A route that was named, and the place to point at if it will not do.
 struct Choice {

@@ -2,7 +2,7 @@
 
 use super::mask::{Access, DELEGATION_NAMES};
 use crate::host::RUN_CODE;
-use crate::preset::{Kind, Parent, Row};
+use crate::host::preset::{Kind, Parent, Row};
 use crate::surface::Reason;
 
 /// A reason for each row. `judge` decides the rows that are not groups.

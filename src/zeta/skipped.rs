@@ -1,11 +1,11 @@
 //! Files that a real zeta host passes over without a word.
 
+use crate::base::diagnostic::{Diagnostic, Fix, codes};
+use crate::base::source::{Encoding, Source};
+use crate::base::splice::Splice;
+use crate::base::text::quoted;
 use crate::compile::root::RoleFile;
-use crate::diagnostic::{Diagnostic, Fix, codes};
-use crate::source::{Encoding, Source};
 use crate::syntax::Document;
-use crate::syntax::splice::Splice;
-use crate::text::quoted;
 
 #[derive(Debug)]
 pub struct Skip {

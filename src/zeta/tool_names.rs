@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use super::mask::DELEGATION_NAMES;
 use super::role::Role;
-use crate::diagnostic::{Diagnostic, Fix, codes};
+use crate::base::diagnostic::{Diagnostic, Fix, codes};
+use crate::base::source::Located;
+use crate::base::splice::Splice;
+use crate::base::text::{nearest, quoted};
 use crate::host::RUN_CODE;
-use crate::preset::Parent;
-use crate::setup::Setup;
-use crate::source::Located;
+use crate::host::preset::Parent;
+use crate::role::setup::Setup;
 use crate::syntax::declaration::{ToolName, tool_name};
-use crate::syntax::splice::Splice;
-use crate::text::{nearest, quoted};
 use crate::tool_equivalents::equivalent;
 
 pub type Known<'a> = BTreeSet<&'a str>;

@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::role;
 pub use super::role::Kind;
+use crate::base::dialect::Dialect;
+use crate::base::source::Source;
+use crate::base::text::{quoted, sha256};
 use crate::compile::load::Reading;
 use crate::compile::root::{RoleFile, Root, stem};
-use crate::dialect::Dialect;
-use crate::source::Source;
 use crate::syntax::declaration::role_id;
 use crate::syntax::{Document, quote};
-use crate::text::{quoted, sha256};
 
 pub const LEDGER_VERSION: u32 = 1;
 

@@ -15,7 +15,7 @@ function masked(config, { parent = 'standard', rows = '' } = {}) {
   const stock = readFileSync(join(stockPreset(parent), 'agent.cordis.yml'), 'utf8')
   const mask = JSON.stringify({ id: 'rolec-mask', name: './rolec-mask.mjs', config })
   home.write(join(home.presets, id, 'agent.cordis.yml'), `${stock}\n- ${mask}\n${rows}`)
-  copyFileSync(join(REPOSITORY, 'src/emit/rolec-mask.mjs'), join(home.presets, id, 'rolec-mask.mjs'))
+  copyFileSync(join(REPOSITORY, 'src/output/emit/rolec-mask.mjs'), join(home.presets, id, 'rolec-mask.mjs'))
   return id
 }
 

@@ -5,16 +5,16 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::json;
 
 use super::{Location, Pack};
+use crate::base::dialect::Dialect;
+use crate::base::failure::Failure;
+use crate::base::text::counted;
 use crate::cli::{Format, Outcome, Verdict};
 use crate::compile::judged::{Judged, Status};
-use crate::dialect::Dialect;
-use crate::failure::Failure;
-use crate::render::report;
-use crate::render::roster::{self, Listed};
+use crate::output::render::report;
+use crate::output::render::roster::{self, Listed};
 use crate::routing::Call;
-use crate::terminal;
-use crate::text::counted;
 use crate::workspace::role_folder;
+use crate::workspace::terminal;
 use crate::zeta::upkeep::Badge;
 
 pub fn run(format: Format, pack: &Pack, at: &Location) -> Outcome {
@@ -45,7 +45,7 @@ pub fn run(format: Format, pack: &Pack, at: &Location) -> Outcome {
             .filter(|diagnostic| diagnostic.is_error())
     };
     let printing = match format {
-        Format::Json => terminal::print_json(&json!({"version": crate::manifest::VERSION, "roles": roles})),
+        Format::Json => terminal::print_json(&json!({"version": crate::output::manifest::VERSION, "roles": roles})),
         Format::Text => {
             let (count, dialects) = (counted(roles.len(), "role"), report::dialect_names(&workspace.dialects()));
             terminal::print(&format!(

@@ -7,9 +7,9 @@ mod upkeep;
 use std::path::PathBuf;
 
 use super::{Format, Outcome};
-use crate::dialect::Dialect;
-use crate::failure::{Failure, quoted_path};
-use crate::text::quoted_list;
+use crate::base::dialect::Dialect;
+use crate::base::failure::{Failure, quoted_path};
+use crate::base::text::quoted_list;
 use crate::workspace::paths::Place;
 use crate::workspace::{Inputs, Settings, Workspace};
 

@@ -2,18 +2,19 @@
 
 use super::{Location, zeta_folder};
 use crate::agent_plugins::edits::{self, Owner};
+use crate::base::diagnostic::{Code, Diagnostic, Severity, codes};
+use crate::base::dialect::Dialect;
+use crate::base::failure::{Failure, quoted_path};
+use crate::base::text::{printable, quoted};
 use crate::cli::{Outcome, Verdict};
 use crate::compile::Compilation;
 use crate::compile::judged::{Judged, Status};
 use crate::compile::root::{Content, RoleFile};
-use crate::diagnostic::{Code, Diagnostic, Severity, codes};
-use crate::dialect::Dialect;
-use crate::failure::{Failure, quoted_path};
-use crate::render::report;
+use crate::output::render::report;
 use crate::routing::Call;
-use crate::text::{printable, quoted};
+use crate::workspace::terminal;
 use crate::workspace::{Workspace, files};
-use crate::{terminal, zeta};
+use crate::zeta;
 
 /// Warnings that say that a value does not exist.
 const WRONG_VALUES: [&Code; 4] = [codes::DROPPED_ROUTE, codes::ROUTE_FALLBACK, codes::UNKNOWN_TOOL, codes::TOOL_GLOB];

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::{Location, Pack, zeta_folder};
+use crate::base::failure::Failure;
+use crate::base::text::{printable, quoted, quoted_list};
 use crate::cli::{Outcome, Verdict};
-use crate::failure::Failure;
 use crate::routing::Call;
 use crate::syntax::declaration::role_id;
-use crate::terminal;
-use crate::text::{printable, quoted, quoted_list};
 use crate::workspace::paths::Place;
+use crate::workspace::terminal;
 use crate::workspace::{Configured, Workspace, files, role_folder};
 use crate::zeta::upkeep::{Files, Folder};
 

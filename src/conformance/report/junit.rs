@@ -3,9 +3,9 @@
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Outcome, Report, text};
+use crate::base::failure::Failure;
+use crate::base::text::printable;
 use crate::conformance::verdict::Verdict;
-use crate::failure::Failure;
-use crate::text::printable;
 
 pub fn render(report: &Report<'_>) -> Result<String, Failure> {
     let mut suite = TestSuite::new("conformance");

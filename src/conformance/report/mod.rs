@@ -13,8 +13,8 @@ use super::clause::Level;
 use super::operation;
 use super::protocol::Hello;
 use super::verdict::Verdict;
-use crate::dialect::Dialect;
-use crate::text::{counted, nearest, quoted};
+use crate::base::dialect::Dialect;
+use crate::base::text::{counted, nearest, quoted};
 use totals::Totals;
 
 pub struct Outcome<'a> {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde_json::Value as Json;
 
 use super::{Outcome, Report};
+use crate::base::style::{BAD, BOLD, DIM, GOOD, listed, styled};
+use crate::base::text::{counted, printable};
 use crate::conformance::compare::Difference;
 use crate::conformance::verdict::Verdict;
-use crate::render::{BAD, BOLD, DIM, GOOD, listed, styled};
-use crate::text::{counted, printable};
 
 /// An adapter can answer with a megabyte. The JSON report has all of it.
 const LONGEST_VALUE: usize = 2000;

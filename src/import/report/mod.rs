@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::allow::Tools;
 use super::change::{Changes, NoRole, Reason};
 use super::{Imported, Role};
-use crate::manifest::VERSION;
+use crate::output::manifest::VERSION;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{FileReport, Report, RoleReport, Status};
+use crate::base::style::{BAD, BOLD, DIM, listed, styled};
+use crate::base::text::{counted, printable};
 use crate::import::change::Kind;
-use crate::render::{BAD, BOLD, DIM, listed, styled};
-use crate::text::{counted, printable};
 
 /// What holds for more files than this is folded.
 const FOLDED_PAST: usize = 10;

@@ -4,14 +4,15 @@ use std::fs;
 use std::path::Path;
 
 use super::unfit;
-use crate::dialect::Dialect;
-use crate::diff::{Side, stored};
-use crate::failure::{Failure, quoted_path};
-use crate::limits::OUTPUT_BYTES;
-use crate::text::{quoted, sha256};
+use crate::base::dialect::Dialect;
+use crate::base::failure::{Failure, quoted_path};
+use crate::base::limits::OUTPUT_BYTES;
+use crate::base::parallel;
+use crate::base::text::{quoted, sha256};
+use crate::output::diff::{Side, stored};
+use crate::role::config;
 use crate::workspace::ledger::{self, Kind, Ledger};
 use crate::workspace::{discovery, files, listing};
-use crate::{config, parallel};
 
 /// Absent for a folder that was not compiled into. Each manifest must be as the ledger has it.
 pub fn read(folder: &Path) -> Result<Option<Side>, Failure> {

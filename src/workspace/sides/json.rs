@@ -6,12 +6,12 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::{Fault, unfit};
-use crate::diagnostic::Severity;
-use crate::diff::{Context, Side, stored};
-use crate::limits::OUTPUT_BYTES;
-use crate::manifest::VERSION;
-use crate::parallel;
-use crate::text::printable;
+use crate::base::diagnostic::Severity;
+use crate::base::limits::OUTPUT_BYTES;
+use crate::base::parallel;
+use crate::base::text::printable;
+use crate::output::diff::{Context, Side, stored};
+use crate::output::manifest::VERSION;
 use crate::workspace::files;
 
 /// The parts stay raw until the version is known, and manifests until their turn comes.

@@ -7,14 +7,14 @@ mod moved;
 use std::path::Path;
 
 use super::{Inputs, Settings, Workspace};
+use crate::base::dialect::Dialect;
+use crate::base::failure::{Failure, quoted_path};
 use crate::compile::judged::Status;
 use crate::compile::root::Root;
-use crate::dialect::Dialect;
-use crate::diff::Side;
-use crate::failure::{Failure, quoted_path};
-use crate::render::report;
+use crate::output::diff::Side;
+use crate::output::render::report;
 use crate::routing::Call;
-use crate::terminal;
+use crate::workspace::terminal;
 
 /// Why a side cannot be compared.
 enum Fault {
@@ -106,7 +106,8 @@ fn compile(path: &Path, settings: &Settings) -> Result<Loaded, Fault> {
 /// For `map_err`, on output that cannot be trusted.
 fn unfit<E: std::fmt::Display>(path: &Path) -> impl FnOnce(E) -> Failure {
     move |reason| {
-        let message = format!("cannot compare {}: {}", quoted_path(path), crate::text::printable(&reason.to_string()));
+        let message =
+            format!("cannot compare {}: {}", quoted_path(path), crate::base::text::printable(&reason.to_string()));
         Failure::with_help(message, "give a project, a role folder, or what `rolec compile` made of one, unchanged")
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use walkdir::WalkDir;
 
-use crate::failure::{Failure, quoted_path};
+use crate::base::failure::{Failure, quoted_path};
 use crate::workspace::paths::{Place, name, relative};
 use crate::workspace::{Workspace, discovery};
 

@@ -1,0 +1,140 @@
+//! Finding the presets in a row list, a patch or a dump.
+
+use std::sync::Arc;
+
+use super::DECLARATION;
+use super::parent::Preset;
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::source::Source;
+use crate::base::text::quoted;
+use crate::lint::stray_character;
+use crate::syntax::yaml::{self, Reader};
+use crate::syntax::{Node, Value};
+
+/// Rows that only a host's own composition has.
+const HOST_ROWS: [&str; 3] = ["@deepseek-ai/dsh-llm", "@deepseek-ai/dsh-tools", "@deepseek-ai/dsh-agent-loop"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// A bare row list, as dsh 0.1 keeps in a folder.
+    Directory,
+    Patch,
+    Dump,
+}
+
+#[derive(Clone, Debug)]
+pub struct PresetFile {
+    pub source: Arc<Source>,
+    pub form: Form,
+    pub presets: Vec<Preset>,
+    /// The enabled rows beside the presets, in a patch or a dump.
+    pub(super) host_rows: Vec<Node>,
+}
+
+impl PresetFile {
+    /// `bare_id` names the preset when the file is a row list, which has no id of its own.
+    pub fn parse(mut source: Source, bare_id: &str) -> Result<Self, Diagnostic> {
+        source.is_secret = true;
+        let source = Arc::new(source);
+        Self::read(&source, bare_id).map_err(|error| stray_character::blame(error, &source).in_file(&source))
+    }
+
+    fn read(source: &Arc<Source>, bare_id: &str) -> Result<Self, Diagnostic> {
+        if let Some(at) = source.first_bad_byte() {
+            return Err(codes::INVALID_ENCODING.at(at..at, "the preset is not UTF-8 text"));
+        }
+        let yaml = yaml::parse(&source.text, 0..source.text.len(), Reader::Preset)?;
+        if let Some(duplicate) = yaml.duplicate_keys.into_iter().next() {
+            return Err(duplicate);
+        }
+        let Value::List(items) = &yaml.root.value else {
+            let message = format!("a preset is a list of rows, and this file is {}", yaml.root.kind());
+            return Err(codes::INVALID_PRESET
+                .says(message)
+                .help("pass a preset's folder, a patch or a `dsh --dump-config`"));
+        };
+        let is_patch = |item: &Node| item.get("insert").is_some() || is_declaration(item);
+        let form = if items.iter().any(|item| name(item).is_some_and(|name| HOST_ROWS.contains(&name))) {
+            Form::Dump
+        } else if items.iter().any(is_patch) {
+            Form::Patch
+        } else {
+            let presets = vec![Preset::written(bare_id, yaml.root, source)];
+            return Ok(Self { source: source.clone(), form: Form::Directory, presets, host_rows: Vec::new() });
+        };
+        let mut rows = Vec::new();
+        enabled_rows(compose(items, form), &mut rows);
+        let (declarations, host_rows): (Vec<_>, Vec<_>) = rows.into_iter().partition(is_declaration);
+        let mut presets: Vec<Preset> = Vec::new();
+        for row in &declarations {
+            let preset = declared(row, source)?;
+            if presets.iter().any(|known| known.id == preset.id) {
+                return Err(codes::INVALID_PRESET
+                    .at(row.span.clone(), format!("the preset {} is declared twice", quoted(&preset.id))));
+            }
+            presets.push(preset);
+        }
+        if presets.is_empty() {
+            let help = "dsh 0.1 keeps presets out of its dump: pass the folder that holds `agent.cordis.yml`";
+            return Err(codes::INVALID_PRESET.says("this file declares no preset").help(help));
+        }
+        Ok(Self { source: source.clone(), form, presets, host_rows })
+    }
+}
+
+pub(super) fn name(row: &Node) -> Option<&str> {
+    row.get("name")?.text()
+}
+
+pub(super) fn id(row: &Node) -> Option<&str> {
+    row.get("id")?.text()
+}
+
+/// A patch may replace the config of a declaration that is in another file, and then has no name.
+fn is_declaration(row: &Node) -> bool {
+    name(row).map_or_else(
+        || row.get("config").is_some_and(|config| config.get("plugins").is_some()),
+        |name| name == DECLARATION,
+    )
+}
+
+/// Applies a patch to itself: `insert` adds rows, and an item with a known id replaces that row's keys.
+fn compose(items: &[Node], form: Form) -> Vec<Node> {
+    let mut rows: Vec<Node> = Vec::new();
+    for item in items {
+        let is_target = |row: &&mut Node| form == Form::Patch && id(item).is_some() && id(row) == id(item);
+        if let Some(inserted) = item.get("insert") {
+            rows.extend_from_slice(inserted.items());
+        } else if let Some(Node { value: Value::Map(entries), .. }) = rows.iter_mut().find(is_target) {
+            entries.retain(|entry| item.get(&entry.key).is_none());
+            entries.extend_from_slice(item.entries());
+        } else {
+            rows.push(item.clone());
+        }
+    }
+    rows
+}
+
+fn enabled_rows(rows: Vec<Node>, enabled: &mut Vec<Node>) {
+    for row in rows {
+        if row.get("disabled").is_some_and(|value| super::row::is_disabled(&value.to_json(), None)) {
+            continue;
+        }
+        match row.get("config").map(Node::items) {
+            Some(children) if !children.is_empty() => enabled_rows(children.to_vec(), enabled),
+            _ => enabled.push(row),
+        }
+    }
+}
+
+fn declared(row: &Node, source: &Arc<Source>) -> Result<Preset, Diagnostic> {
+    let setting = |key| row.get("config")?.get(key);
+    match (setting("id").and_then(Node::text), setting("plugins")) {
+        (Some(id), Some(plugins @ Node { value: Value::List(_), .. })) => {
+            Ok(Preset::written(id, plugins.clone(), source))
+        }
+        _ => Err(codes::INVALID_PRESET
+            .at(row.span.clone(), "a preset's `config` needs an `id` and a list of `plugins`")
+            .help("a patch replaces `config` whole, so it must repeat both")),
+    }
+}

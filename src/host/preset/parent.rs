@@ -1,0 +1,193 @@
+//! A preset, read against a host's tool table.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+use super::row::{Kind, Row};
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::source::Source;
+use crate::base::text::{nearest, quoted, quoted_list};
+use crate::host::{Ability, Host};
+use crate::syntax::Node;
+use crate::syntax::declaration::original_preset;
+
+/// A preset as it was written. `!!js x` is `{"__jsExpr": "x"}`.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Preset {
+    pub id: String,
+    pub plugins: Vec<Json>,
+    #[serde(skip)]
+    origin: Option<(Arc<Source>, Node)>,
+}
+
+impl Preset {
+    pub fn empty(id: &str) -> Self {
+        Self { id: id.to_owned(), plugins: Vec::new(), origin: None }
+    }
+
+    /// The parent when the user gives none. It is JSON, since YAML would take a third of a small run.
+    pub fn standard() -> Option<Self> {
+        serde_json::from_str(include_str!("../../../spec/hosts/standard.json")).ok()
+    }
+
+    pub(super) fn written(id: &str, rows: Node, source: &Arc<Source>) -> Self {
+        let plugins = rows.items().iter().map(Node::to_json).collect();
+        Self { id: id.to_owned(), plugins, origin: Some((source.clone(), rows)) }
+    }
+
+    /// The preset that roles are lowered from when `id` is the caller's (zeta.preset.original-parent).
+    pub fn select<'a>(presets: &'a [Self], id: &str) -> Result<&'a Self, Diagnostic> {
+        let ids = || presets.iter().map(|preset| preset.id.as_str());
+        let original = std::iter::successors(Some(id), |id| original_preset(id)).last().unwrap_or(id);
+        presets.iter().find(|preset| preset.id == original).ok_or_else(|| {
+            if original == id {
+                codes::INVALID_PRESET
+                    .says(format!("there is no preset {}", quoted(id)))
+                    .help(format!("choose one with `--parent`: {}", quoted_list(ids())))
+                    .suggest(nearest(id, ids()))
+            } else {
+                codes::MISSING_ORIGINAL.says(format!(
+                    "{} was made from {}, which is absent",
+                    quoted(id),
+                    quoted(original)
+                ))
+            }
+        })
+    }
+
+    /// Points a diagnostic at the row with this path.
+    fn locate(&self, diagnostic: Diagnostic, path: &[usize]) -> Diagnostic {
+        let Some((source, rows)) = &self.origin else { return diagnostic };
+        let row = path.iter().try_fold(rows, |node, &index| node.get("config").unwrap_or(node).items().get(index));
+        diagnostic.in_file(source).within(row.map(|row| row.span.start..source.line_at(row.span.start).end))
+    }
+}
+
+#[derive(Debug)]
+pub struct Parent {
+    pub id: String,
+    /// Every row, groups too, in document order.
+    pub rows: Vec<Row>,
+    /// The row that takes a role's persona.
+    pub persona: Option<usize>,
+    /// What its enabled rows and the host offer, besides the role tool.
+    pub offered: BTreeSet<String>,
+    /// Those of `offered` that start another agent.
+    pub delegation_tools: BTreeSet<String>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Parent {
+    pub fn new(preset: &Preset, host: &Host) -> Result<Self, Diagnostic> {
+        let mut rows = Vec::new();
+        flatten(preset, &preset.plugins, None, host, &mut rows)?;
+        let enabled = || rows.iter().filter(|row| row.is_enabled);
+        let opaque = rows.iter().filter(|row| row.kind == Kind::Opaque).map(|row| {
+            preset.locate(
+                codes::OPAQUE_INCLUDE.says(format!("the rows behind {} cannot be read", quoted(row.label()))),
+                &row.path,
+            )
+        });
+        Ok(Self {
+            id: preset.id.clone(),
+            persona: persona_row(preset, &rows, host)?,
+            offered: rows.iter().flat_map(Row::offered).chain(&host.host_tools).cloned().collect(),
+            delegation_tools: enabled()
+                .flat_map(|row| &row.delegation_tools)
+                .chain(&host.delegation_tools)
+                .cloned()
+                .collect(),
+            warnings: opaque.chain(repeated_ids(preset, &rows)?).collect(),
+            rows,
+        })
+    }
+
+    pub fn top_rows(&self) -> impl Iterator<Item = usize> {
+        self.rows.iter().enumerate().filter(|(_, row)| row.path.len() == 1).map(|(index, _)| index)
+    }
+
+    pub fn has_unknown_rows(&self) -> bool {
+        self.rows.iter().any(Row::may_register_anything)
+    }
+
+    /// Whether a tool starts a child that no role's mask binds.
+    pub fn starts_built_in(&self, tool: &str, host: &Host) -> bool {
+        self.delegation_tools.contains(tool) || host.gives(tool, Ability::Delegate)
+    }
+}
+
+fn flatten(
+    preset: &Preset,
+    written: &[Json],
+    group: Option<&Row>,
+    host: &Host,
+    rows: &mut Vec<Row>,
+) -> Result<Vec<usize>, Diagnostic> {
+    let mut indices = Vec::new();
+    for (position, item) in written.iter().enumerate() {
+        let path = [group.map_or(&[][..], |group| &group.path), &[position]].concat();
+        let row = Row::read(item, path.clone(), group, host)
+            .ok_or_else(|| preset.locate(codes::INVALID_PRESET.says("a row needs a `name`"), &path))?;
+        let index = rows.len();
+        indices.push(index);
+        rows.push(row.clone());
+        if let Some(inner) = row.config().as_array().filter(|_| row.kind == Kind::Group) {
+            let children = flatten(preset, inner, Some(&row), host, rows)?;
+            rows.get_mut(index).into_iter().for_each(|row| row.children.clone_from(&children));
+        }
+    }
+    Ok(indices)
+}
+
+fn persona_row(preset: &Preset, rows: &[Row], host: &Host) -> Result<Option<usize>, Diagnostic> {
+    let personas = || rows.iter().enumerate().filter(|(_, row)| row.kind == Kind::Persona);
+    let mut enabled = personas().filter(|(_, row)| row.is_enabled);
+    let Some((index, row)) = enabled.next().or_else(|| personas().next()) else { return Ok(None) };
+    let refuse = |diagnostic, row: &Row| Err(preset.locate(diagnostic, &row.path));
+    if let Some((_, second)) = enabled.next() {
+        return refuse(codes::INVALID_PRESET.says("the preset has two persona rows, and dsh mounts only one"), second);
+    }
+    if rows
+        .iter()
+        .any(|group| group.kind == Kind::Group && row.path.starts_with(&group.path) && group.may_be_disabled())
+    {
+        let fault = codes::INVALID_PRESET
+            .says("the persona row is in a group that can be disabled, so a role could lose its persona");
+        return refuse(fault.help("move the row out of the group"), row);
+    }
+    if Node::js_expression(row.config()).is_some() {
+        return refuse(
+            codes::INVALID_PRESET
+                .says("the persona row's `config` is a `!!js` expression, which cannot take a persona"),
+            row,
+        );
+    }
+    let key = super::PERSONA_KEYS.into_iter().find(|key| row.config().get(key).is_some());
+    match key.filter(|key| preset.origin.is_some() && !host.persona_keys().any(|known| known == *key)) {
+        Some(key) => {
+            let message =
+                format!("the persona row has `{key}`, but {} reads {}", quoted(&host.name), quoted(&host.persona_key));
+            refuse(codes::PERSONA_KEY_MISMATCH.says(message), row)
+        }
+        None => Ok(Some(index)),
+    }
+}
+
+fn repeated_ids(preset: &Preset, rows: &[Row]) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let mut first_uses: HashMap<&str, &Row> = HashMap::new();
+    let mut warnings = Vec::new();
+    for (id, row) in rows.iter().filter_map(|row| Some((row.id.as_deref()?, row))) {
+        let Some(earlier) = first_uses.insert(id, row) else { continue };
+        let message = format!("two rows have the id {}", quoted(id));
+        if earlier.path.split_last().map(|(_, group)| group) == row.path.split_last().map(|(_, group)| group) {
+            return Err(preset.locate(codes::INVALID_PRESET.says(message).help("give each row its own id"), &row.path));
+        }
+        warnings.push(preset.locate(codes::REPEATED_ROW_ID.says(message), &row.path));
+    }
+    Ok(warnings)
+}

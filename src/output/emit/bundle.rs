@@ -1,0 +1,53 @@
+//! The form of dsh 0.2: one npm package, whose patch declares every preset.
+
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::CLAIM_FILE;
+use super::preset::{Emitted, MASK_FILE, MASK_PLUGIN};
+use crate::base::parallel;
+use crate::base::text::pretty_json;
+use crate::host::preset::DECLARATION;
+use crate::syntax::quote;
+use crate::workspace::ledger::{Kind, Owner};
+use crate::workspace::out_dir::Output;
+
+const PACKAGE: &str = "dsh-rolec-presets";
+const PATCH_FILE: &str = "cordis.patch.yml";
+
+pub fn files(presets: Vec<Emitted<'_>>) -> Vec<Output<'_>> {
+    let owner = || Owner { kind: Kind::Presets, parent: None, source: String::new() };
+    let package = json!({
+        "name": PACKAGE,
+        "version": "1.0.0",
+        "description": "Agent presets that rolec compiled from role files",
+        "private": true,
+        "type": "module",
+        "dsh": {"bundle": {"patch": format!("./{PATCH_FILE}")}},
+    });
+    let parts = presets.iter().map(Emitted::owner).collect();
+    let presets = Arc::new(presets);
+    let claimed = presets.clone();
+    vec![
+        Output::new(MASK_FILE.to_owned(), owner(), || MASK_PLUGIN.into()),
+        Output::new(CLAIM_FILE.to_owned(), owner(), move || {
+            pretty_json(&claimed.iter().map(Emitted::claim).collect::<Vec<_>>())
+        }),
+        Output { parts, ..Output::new(PATCH_FILE.to_owned(), owner(), move || patch(&presets).into()) },
+        Output::new("package.json".to_owned(), owner(), move || pretty_json(&package)),
+    ]
+}
+
+/// An `insert` for each preset, so that each is rendered by itself.
+fn patch(presets: &[Emitted<'_>]) -> String {
+    let items = parallel::map(presets, |preset| {
+        let mut config = preset.details();
+        config.shift_insert(0, "id".to_owned(), preset.id.as_str().into());
+        config.insert("plugins".to_owned(), preset.rows(PACKAGE));
+        quote::document(
+            &json!([{"insert": [{"id": format!("preset-{}", preset.id), "name": DECLARATION, "config": config}]}]),
+        )
+    });
+    if items.is_empty() { "[]\n".to_owned() } else { items.concat() }
+}

@@ -1,0 +1,79 @@
+//! Presets that stock dsh mounts, with no role plugin.
+
+mod bundle;
+mod directory;
+mod preset;
+
+use std::collections::HashMap;
+
+pub use preset::relative_references;
+use preset::{Emitted, MASK_FILE};
+
+use crate::base::dialect::Dialect;
+use crate::base::failure::Failure;
+use crate::base::text::quoted;
+use crate::compile::root::Root;
+use crate::host::preset::ROWS_FILE;
+use crate::output::manifest::Target;
+use crate::role::setup::Setup;
+use crate::workspace::out_dir::Output;
+
+const CLAIM_FILE: &str = "rolec.json";
+const DETAILS_FILE: &str = "preset.yml";
+/// The names in a preset's folder that rolec writes anew.
+pub const OWN_FILES: [&str; 4] = [ROWS_FILE, DETAILS_FILE, CLAIM_FILE, MASK_FILE];
+
+/// A file beside the parent preset, which must move with it.
+#[derive(Debug)]
+pub struct Asset {
+    pub name: String,
+    pub bytes: Vec<u8>,
+    pub is_executable: bool,
+}
+
+/// Refuses what no preset can stand for, and has roles lowered as presets will carry them.
+pub fn prepare(setup: &mut Setup, roots: &[Root]) -> Result<(), Failure> {
+    if setup.preset.is_none() {
+        let help = "pass your host's preset with `--preset`; the embedded `standard` serves for analysis only";
+        return Err(Failure::with_help("`--emit presets` needs a real parent preset", help));
+    }
+    if let Some(root) =
+        roots.iter().find(|root| root.dialect != Dialect::Zeta && root.files.iter().any(|file| file.is_reported))
+    {
+        let message = format!("{} is read as {}, where a role has no preset", quoted(&root.path), root.dialect);
+        return Err(Failure::with_help(message, "make zeta roles of the cards with `rolec import`"));
+    }
+    for parent in &setup.parents {
+        if parent.rows.iter().any(preset::is_mask_row) {
+            let message = format!("the parent {} is an emitted preset, and has a mask already", quoted(&parent.id));
+            return Err(Failure::with_help(message, "use the preset that it was made from"));
+        }
+        if let Some(path) = relative_references(parent).first().filter(|_| !setup.host.directory_presets) {
+            let message = format!(
+                "the parent {} names {} relative to itself, which a bundle cannot keep",
+                quoted(&parent.id),
+                quoted(path)
+            );
+            return Err(Failure::with_help(message, "name it by an absolute path, or by its package"));
+        }
+    }
+    setup.emits_presets = true;
+    Ok(())
+}
+
+pub fn presets<'a>(targets: &[Target<'a>], assets: &'a [Asset], setup: &'a Setup) -> Result<Vec<Output<'a>>, Failure> {
+    let presets: Vec<_> = targets.iter().filter_map(|&target| Emitted::new(target, setup)).collect();
+    let mut by_id: HashMap<&str, &Emitted<'_>> = HashMap::new();
+    for preset in &presets {
+        if let Some(other) = by_id.insert(&preset.id, preset) {
+            let message =
+                format!("{} and {} would both have the id {}", other.label(), preset.label(), quoted(&preset.id));
+            return Err(Failure::with_help(message, "rename a role or a parent"));
+        }
+    }
+    Ok(if setup.host.directory_presets {
+        presets.into_iter().flat_map(|preset| directory::files(preset, assets)).collect()
+    } else {
+        bundle::files(presets)
+    })
+}

@@ -1,0 +1,134 @@
+//! One role as a preset, in either form.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+
+use crate::agent_plugins::names::kebab_case;
+use crate::base::text::quoted;
+use crate::compile::judged::{Judged, Resolved};
+use crate::host::preset::{Parent, Row};
+use crate::host::{Host, RUN_CODE};
+use crate::output::manifest::{Target, VERSION};
+use crate::role::setup::Setup;
+use crate::surface::{Mask, Surface};
+use crate::syntax::Node;
+use crate::syntax::declaration::relative_assets;
+use crate::workspace::ledger::{Kind, Owner};
+use crate::zeta::plugins::plugins;
+
+const MASK_ID: &str = "rolec-mask";
+pub const MASK_FILE: &str = "rolec-mask.mjs";
+pub const MASK_PLUGIN: &str = include_str!("rolec-mask.mjs");
+
+#[derive(Clone)]
+pub struct Emitted<'a> {
+    pub id: String,
+    pub file: &'a Judged,
+    pub parent: &'a Parent,
+    role: &'a Resolved,
+    surface: &'a Surface,
+    host: &'a Host,
+}
+
+/// What rolec says that an agent on the preset gets.
+#[derive(Serialize)]
+pub struct Claim<'a> {
+    version: u32,
+    id: &'a str,
+    role: &'a str,
+    parent: &'a str,
+    persona: std::borrow::Cow<'a, str>,
+    mask: Option<&'a Mask>,
+    /// Those that the model is offered.
+    tools: BTreeSet<&'a str>,
+}
+
+impl<'a> Emitted<'a> {
+    pub fn new(Target { file, parent: index }: Target<'a>, setup: &'a Setup) -> Option<Self> {
+        let (role, parent) = (file.compiled()?, setup.parents.get(index)?);
+        // dsh silently skips a folder whose name is no slug.
+        let id = format!("role-{}-{}", file.name, kebab_case(&parent.id));
+        Some(Self { id, file, parent, role, surface: role.surfaces.get(index)?, host: &setup.host })
+    }
+
+    pub fn label(&self) -> String {
+        format!("{} under {}", quoted(&self.file.name), quoted(&self.parent.id))
+    }
+
+    pub fn is_masked(&self) -> bool {
+        self.surface.mask.is_some()
+    }
+
+    pub fn owner(&self) -> Owner {
+        Owner { kind: Kind::Presets, parent: Some(self.parent.id.clone()), source: self.file.source.path.clone() }
+    }
+
+    /// How dsh lists it.
+    pub fn details(&self) -> serde_json::Map<String, Json> {
+        let name = crate::output::manifest::preset_name(&self.file.name, &self.parent.id);
+        [("name", name.as_str()), ("description", self.file.description())]
+            .into_iter()
+            .map(|(key, text)| (key.to_owned(), text.into()))
+            .collect()
+    }
+
+    /// `place` is where dsh imports the mask plugin from: a folder or a package.
+    pub fn rows(&self, place: &str) -> Json {
+        let mut rows =
+            plugins(self.parent, &self.surface.reasons, self.host).with_persona(&self.file.persona(self.role));
+        rows.extend(
+            self.surface
+                .mask
+                .iter()
+                .map(|mask| json!({"id": MASK_ID, "name": format!("{place}/{MASK_FILE}"), "config": mask})),
+        );
+        rows.into()
+    }
+
+    pub fn claim(&self) -> Claim<'_> {
+        let hides_the_rest = |row: &Row| {
+            row.offered().iter().any(|tool| tool == RUN_CODE)
+                && row.config().get("mode").is_none_or(|mode| mode != "both")
+        };
+        let sees_only_code = !self.is_masked() && self.parent.rows.iter().any(hides_the_rest);
+        let is_offered = |tool: &&str| match *tool {
+            RUN_CODE => !self.is_masked(),
+            _ => !sees_only_code && *tool != self.host.tool_name,
+        };
+        Claim {
+            version: VERSION,
+            id: &self.id,
+            role: &self.file.name,
+            parent: &self.parent.id,
+            persona: self.file.persona(self.role),
+            mask: self.surface.mask.as_ref(),
+            tools: self.surface.own.tools.iter().map(String::as_str).filter(is_offered).collect(),
+        }
+    }
+}
+
+pub fn is_mask_row(row: &Row) -> bool {
+    row.id.as_deref() == Some(MASK_ID) || row.name.ends_with(MASK_FILE)
+}
+
+/// The paths that a preset's rows name relative to its folder.
+pub fn relative_references(parent: &Parent) -> BTreeSet<&str> {
+    fn in_expressions<'a>(value: &'a Json, found: &mut BTreeSet<&'a str>) {
+        found.extend(Node::js_expression(value).into_iter().flat_map(relative_assets));
+        let items = value.as_array().into_iter().flatten();
+        items
+            .chain(value.as_object().into_iter().flat_map(|entries| entries.values()))
+            .for_each(|inner| in_expressions(inner, found));
+    }
+    let mut found = BTreeSet::new();
+    for row in parent.rows.iter().filter(|row| row.children.is_empty()) {
+        let included =
+            row.config().get("path").and_then(Json::as_str).filter(|_| row.kind == crate::host::preset::Kind::Opaque);
+        found.extend(included.filter(|path| std::path::Path::new(path).is_relative()));
+        found.extend(Some(row.name.as_str()).filter(|name| name.starts_with('.')));
+        in_expressions(row.config(), &mut found);
+    }
+    found
+}

@@ -1,0 +1,186 @@
+//! One role for a person: whether the host loads it, what it gets, and what was assumed.
+
+use super::table::Table;
+use super::{reach, report};
+use crate::base::diagnostic::{Code, Diagnostic, codes};
+use crate::base::dialect::Dialect;
+use crate::base::style::{BAD, BOLD, DIM, GOOD, listed, styled};
+use crate::base::text::{printable, quoted};
+use crate::compile::Compilation;
+use crate::compile::judged::{Judged, Status};
+use crate::host::preset::Parent;
+use crate::output::manifest::Manifest;
+use crate::role::setup::Setup;
+use crate::routing::Via;
+use crate::surface::{Mask, Reason, Surface};
+
+const SKIPS: [&Code; 3] = [codes::HOST_SKIPS_FILE, codes::NO_FRONTMATTER, codes::SKIPPED_OVERRIDE];
+/// Faults in a file that a host does not notice while loading it.
+const UNNOTICED: [&Code; 2] = [codes::IGNORED_RESTRICTION, codes::BAD_TEMPLATE];
+
+/// `files` have a say in the role, the deciding one first.
+pub fn show(files: &[&Judged], compilation: &Compilation, setup: &Setup) -> String {
+    let Some(file) = files.first() else { return String::new() };
+    let mut sections = vec![headline(file)];
+    for (index, parent) in setup.parents.iter().enumerate() {
+        let surface = file.role.as_ref().and_then(|role| role.surfaces.get(index));
+        let Some((manifest, surface)) = Manifest::of(file, index, setup).zip(surface) else { continue };
+        sections.push(facts(&manifest, files));
+        sections
+            .extend(manifest.rows.map(|_| section(&format!("Rows of {}", quoted(&parent.id)), &rows(parent, surface))));
+        sections.extend(manifest.rows.map(|_| section("Reach", &reach::tree(file, index, compilation, setup))));
+    }
+    let diagnostics = compilation.general.iter().chain(
+        files.iter().filter(|other| other.is_reported || other.place == file.place).flat_map(|file| &file.diagnostics),
+    );
+    sections.push(report::diagnostics(diagnostics, true).trim_end().to_owned());
+    sections.push(section("Assumed", &assumptions(file.dialect, setup)));
+    sections.iter().map(|text| text.trim_end()).filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
+}
+
+fn section(title: &str, body: &str) -> String {
+    format!("{}\n{body}", styled(BOLD, title))
+}
+
+fn headline(file: &Judged) -> String {
+    let role = format!("{} from {}", quoted(&file.name), printable(&file.source.path));
+    let errors = || file.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+    let is_noticed = |error: &&Diagnostic| file.status == Status::Refused && !UNNOTICED.contains(&error.code);
+    let skip = file
+        .diagnostics
+        .iter()
+        .find(|diagnostic| SKIPS.contains(&diagnostic.code))
+        .or_else(|| errors().find(is_noticed));
+    let (style, text) = match (skip, errors().next(), file.status) {
+        (Some(reason), ..) if file.dialect == Dialect::Zeta || !SKIPS.contains(&reason.code) => {
+            (BAD, format!("The host will not load {role}: {}.", reason.message))
+        }
+        (_, Some(error), _) => (BAD, format!("The host loads {role}, but rolec refuses it: {}.", error.message)),
+        (_, _, Status::Serves) => (GOOD, format!("The host loads {role}.")),
+        (_, _, Status::Disables) => (BAD, format!("The host will not load {role}: that file disables it.")),
+        _ => (BAD, format!("The host will not load {role}.")),
+    };
+    styled(style, text)
+}
+
+fn facts(manifest: &Manifest<'_>, files: &[&Judged]) -> String {
+    let mut table = Table::default();
+    table.row(["dialect", &manifest.dialect.to_string()]);
+    let replaced: Vec<_> =
+        files.iter().filter(|file| file.status == Status::Displaced).map(|file| &file.source.path).collect();
+    if !replaced.is_empty() {
+        table.row(["replaces", &listed(replaced)]);
+    }
+    table.row(["use", manifest.description.unwrap_or("(no description)")]);
+    table.row(["route", &route(manifest)]);
+    table.row(["effort", &effort(manifest)]);
+    table.row(["mask", &mask(manifest)]);
+    table.row(["tools", &tools(manifest)]);
+    let persona =
+        format!("{} bytes: {}", manifest.persona.len(), quoted(manifest.persona.lines().next().unwrap_or_default()));
+    table.row(["persona", &persona]);
+    if let Some(preset) = &manifest.preset {
+        table.row(["preset", &preset.id]);
+    }
+    table.row(["digest", &manifest.digest]);
+    table.render("  ")
+}
+
+fn route(manifest: &Manifest<'_>) -> String {
+    let how = match manifest.route.via {
+        Via::Inherited if manifest.route.model.is_none() => return "the caller's, whatever that is".to_owned(),
+        Via::Inherited => "the caller's",
+        Via::Call => "chosen by the call",
+        Via::Alias => "through an alias",
+        Via::AllowedList => "from the allowed list",
+        Via::Catalog => "from the catalog",
+        Via::Inline => "the inline model",
+        Via::Exact => "the card's pair",
+        Via::Unverified => "unverified",
+    };
+    format!("{} ({how})", manifest.route)
+}
+
+fn effort(manifest: &Manifest<'_>) -> String {
+    let is_inherited = manifest.route.via == Via::Inherited;
+    let effective = match &manifest.effort.effective {
+        Some(level) => level,
+        None if is_inherited && manifest.dialect == Dialect::AgentPlugins && manifest.effort.requested.is_some() => {
+            "unknown"
+        }
+        None if is_inherited => "the caller's",
+        None => "the caller's on the caller's route, else the model's default",
+    };
+    match manifest.effort.requested.as_ref().filter(|requested| !requested.eq_ignore_ascii_case(effective)) {
+        Some(requested) => format!("{effective} (asked for {requested})"),
+        None => effective.to_owned(),
+    }
+}
+
+fn mask(manifest: &Manifest<'_>) -> String {
+    match manifest.mask {
+        Some(Mask::Allow(names)) if names.is_empty() => "allow no tools".to_owned(),
+        Some(Mask::Allow(names)) => format!("allow {}", listed(names)),
+        Some(Mask::Deny(names)) => format!("deny {}", listed(names)),
+        None if manifest.dialect == Dialect::AgentPlugins => {
+            "none: a card's child gets all of its parent's tools".to_owned()
+        }
+        None => "none".to_owned(),
+    }
+}
+
+pub fn tools(manifest: &Manifest<'_>) -> String {
+    match (manifest.tools.is_empty(), manifest.open) {
+        (true, false) => "no tools".to_owned(),
+        (true, true) => "whatever the host adds".to_owned(),
+        (false, false) => listed(manifest.tools),
+        (false, true) => format!("{}, and whatever the host adds", listed(manifest.tools)),
+    }
+}
+
+fn rows(parent: &Parent, surface: &Surface) -> String {
+    let mut table = Table::default();
+    for (row, reason) in parent.rows.iter().zip(&surface.reasons) {
+        let granted =
+            || listed(row.tools.iter().filter(|tool| surface.mask.as_ref().is_none_or(|mask| mask.admits(tool))));
+        let why = match reason {
+            Reason::Persona => "takes the role's persona".to_owned(),
+            Reason::AllowedTool | Reason::NoAllowList if !row.is_enabled => "disabled, so it gives nothing".to_owned(),
+            Reason::AllowedTool | Reason::NoAllowList => {
+                format!("gives {}", Some(granted()).filter(|tools| !tools.is_empty()).unwrap_or("nothing".to_owned()))
+            }
+            Reason::Infrastructure => "registers no tool".to_owned(),
+            Reason::UnknownPlugin => "unknown plugin, which another row may need".to_owned(),
+            Reason::Include => "stands for rows that cannot be read".to_owned(),
+            Reason::RunCode | Reason::BypassesMask => "gives run_code, which no mask holds".to_owned(),
+            Reason::Group => "group".to_owned(),
+            Reason::NoAllowedTool => "has no allowed tool".to_owned(),
+            Reason::Delegation => "delegates, and the role may not".to_owned(),
+            Reason::EmptyGroup => "group that lost every row".to_owned(),
+        };
+        let label = "  ".repeat(row.path.len().saturating_sub(1)) + row.label();
+        if reason.keeps() {
+            table.row(["kept", &label, &why])
+        } else {
+            table.styled_row(DIM, ["dropped", &label, &why])
+        }
+    }
+    table.render("  ")
+}
+
+fn assumptions(dialect: Dialect, setup: &Setup) -> String {
+    let host = &setup.host;
+    let parents = listed(setup.parents.iter().map(|parent| &parent.id));
+    let origin = setup.preset.as_ref().map_or("rolec's own data; `--preset` takes yours", |file| &file.source.path);
+    let caller = setup
+        .caller
+        .as_ref()
+        .map(|caller| format!("{}, effort {}", caller.route(), caller.effort.as_deref().unwrap_or("unknown")));
+    let mut table = Table::default();
+    table.row(["dialect", &dialect.to_string()]);
+    table.row(["host", &host.name]);
+    table.row(["parent", &format!("{parents}, from {origin}")]);
+    table.row(["platform", host.platform.map_or("any: rows for each platform count", |platform| platform.name())]);
+    table.row(["caller", caller.as_deref().unwrap_or("unknown; `[caller]` in rolec.toml describes it")]);
+    table.render("  ")
+}

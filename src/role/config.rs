@@ -1,0 +1,190 @@
+//! `rolec.toml`.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::dialect::Dialect;
+use crate::base::source::{Source, Span};
+use crate::base::text::{nearest, printable, quoted};
+use crate::host::{BackgroundMode, Caller, Host, Model, Platform, Plugin, Route};
+use crate::lint::{Levels, stray_character};
+use crate::policy::Policy;
+
+pub const FILE_NAME: &str = "rolec.toml";
+
+/// A project's settings. Paths are relative to the file.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
+pub struct Config {
+    /// Role folders. In zeta a later one wins.
+    pub roots: Vec<RootSetting>,
+    pub dialect: Option<Dialect>,
+    /// `dsh-0.2`, `dsh-0.1` or a host file.
+    pub host: Option<String>,
+    /// A preset folder, a patch or a dump.
+    pub preset: Option<String>,
+    pub parents: Vec<String>,
+    pub platform: Option<Platform>,
+    /// For `--home`, in place of `$DSH_HOME`.
+    pub dsh_home: Option<String>,
+    /// For `--home`, in place of `$DSH_HOME/agents`.
+    pub roles_dir: Option<String>,
+    /// False makes `roles seed` write nothing.
+    pub seed_roles_dir: Option<bool>,
+    pub scan_project_layouts: Option<bool>,
+    pub default_route: Option<String>,
+    pub tool_name: Option<String>,
+    pub commands: Option<bool>,
+    pub command_prefix: Option<String>,
+    pub max_depth: Option<u32>,
+    pub background_mode: Option<BackgroundMode>,
+    pub enable_run_in_background: Option<bool>,
+    pub allowed_routes: Option<Vec<RouteName>>,
+    /// Tools registered outside any preset, such as an MCP server's.
+    pub host_tools: Vec<String>,
+    /// The delegating agent. It is unknown when left out.
+    pub caller: Option<CallerSetting>,
+    /// Aliases.
+    pub routes: BTreeMap<String, Route>,
+    /// Added to the host's built-in models.
+    pub models: Vec<ModelSetting>,
+    /// Added to the tool table.
+    pub plugins: BTreeMap<String, Plugin>,
+    pub lint: Levels,
+    pub policy: Policy,
+    #[serde(skip)]
+    source: Arc<Source>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(untagged, deny_unknown_fields, expecting = "a root is a path, or a table with `path` and `dialect`")]
+pub enum RootSetting {
+    Path(String),
+    WithDialect { path: String, dialect: Dialect },
+}
+
+impl RootSetting {
+    pub fn path(&self) -> &str {
+        match self {
+            Self::Path(path) | Self::WithDialect { path, .. } => path,
+        }
+    }
+
+    pub fn dialect(&self) -> Option<Dialect> {
+        if let Self::WithDialect { dialect, .. } = self { Some(*dialect) } else { None }
+    }
+}
+
+/// `provider/model`.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+pub struct RouteName(Route);
+
+impl TryFrom<String> for RouteName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        Route::parse(name.trim()).map(Self).ok_or_else(|| format!("{} is not `provider/model`", quoted(&name)))
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CallerSetting {
+    route: RouteName,
+    effort: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub struct ModelSetting {
+    provider: String,
+    model: String,
+    /// Left out, the model has no levels.
+    #[serde(default)]
+    efforts: Vec<String>,
+    default_effort: Option<String>,
+}
+
+impl Config {
+    pub fn parse(source: Source) -> Result<Self, Diagnostic> {
+        let source = Arc::new(source);
+        let config = Self { source: source.clone(), ..read_toml(&source)? };
+        if config.allowed_routes.as_ref().is_some_and(Vec::is_empty) {
+            let fault =
+                config.fault("allowed-routes", "`allowed-routes` is empty, which a host reads as no restriction");
+            return Err(fault.help("list the routes, or remove the key"));
+        }
+        let mut defaults = config.models.iter().filter_map(|model| Some((model, model.default_effort.as_ref()?)));
+        if let Some((model, effort)) = defaults.find(|(model, effort)| !model.efforts.contains(effort)) {
+            let message =
+                format!("the default effort {} is not among the `efforts` of {}", quoted(effort), quoted(&model.model));
+            return Err(config.fault("default-effort", message));
+        }
+        config.lint.check(&config)?;
+        Ok(config)
+    }
+
+    /// An error at the first place outside a comment where `word` stands.
+    pub fn fault(&self, word: &str, message: impl Into<String>) -> Diagnostic {
+        let source = &self.source;
+        let is_commented = |at: usize| source.slice(&(source.line_at(at).start..at)).contains('#');
+        let start = source.text.match_indices(word).map(|(at, _)| at).find(|&at| !is_commented(at));
+        codes::INVALID_CONFIG.says(message).within(start.map(|at| at..at + word.len())).in_file(source)
+    }
+
+    pub fn configure(&self, host: &mut Host) {
+        fn assign<T: Clone>(target: &mut T, setting: Option<&T>) {
+            setting.into_iter().for_each(|value| target.clone_from(value));
+        }
+        host.platform = self.platform.or(host.platform);
+        host.default_route = self.default_route.clone().or(host.default_route.take());
+        assign(&mut host.tool_name, self.tool_name.as_ref());
+        assign(&mut host.commands, self.commands.as_ref());
+        assign(&mut host.command_prefix, self.command_prefix.as_ref());
+        assign(&mut host.max_depth, self.max_depth.as_ref());
+        assign(&mut host.background_mode, self.background_mode.as_ref());
+        assign(&mut host.enable_run_in_background, self.enable_run_in_background.as_ref());
+        assign(&mut host.scan_project_layouts, self.scan_project_layouts.as_ref());
+        if let Some(routes) = &self.allowed_routes {
+            host.allowed_routes = routes.iter().map(|name| name.0.clone()).collect();
+        }
+        self.host_tools.iter().for_each(|tool| host.add_host_tool(tool, false));
+        host.routes.extend(self.routes.clone());
+        for ModelSetting { provider, model, efforts, default_effort } in self.models.iter().cloned() {
+            host.describe(Model { provider, model, efforts, default_effort });
+        }
+    }
+
+    pub fn caller(&self) -> Option<Caller> {
+        let CallerSetting { route: RouteName(Route { provider, model }), effort } = self.caller.clone()?;
+        Some(Caller { provider, model, effort })
+    }
+}
+
+pub fn read_toml<T: serde::de::DeserializeOwned>(source: &Arc<Source>) -> Result<T, Diagnostic> {
+    if let Some(at) = source.first_bad_byte() {
+        return Err(codes::INVALID_ENCODING.at(at..at, "the file is not UTF-8 text").in_file(source));
+    }
+    toml::from_str(&source.text)
+        .map_err(|error| stray_character::blame(rejected(error.message(), error.span()), source).in_file(source))
+}
+
+/// serde says "unknown field `x`, expected one of `a`, `b`", which holds all that a suggestion needs.
+pub fn rejected(message: &str, span: Option<Span>) -> Diagnostic {
+    let Some((unknown, expected)) = message.split_once(", expected ").filter(|_| message.starts_with("unknown "))
+    else {
+        return codes::INVALID_CONFIG.says(printable(message.trim())).within(span);
+    };
+    let word = unknown.split('`').nth(1).unwrap_or_default();
+    let kind = if unknown.starts_with("unknown field") { "key" } else { "value" };
+    codes::INVALID_CONFIG
+        .says(format!("unknown {kind} {}", quoted(word)))
+        .within(span)
+        .help(format!("expected {expected}"))
+        .suggest(nearest(word, expected.split('`').skip(1).step_by(2)))
+}

@@ -1,0 +1,77 @@
+//! Everything besides the roles that decides a result.
+
+use crate::base::diagnostic::Diagnostic;
+use crate::host::preset::{DEFAULT_PARENT, Form, Parent, Preset, PresetFile};
+use crate::host::{Caller, Host};
+use crate::lint::Levels;
+use crate::policy::Policy;
+use crate::role::config::Config;
+
+#[derive(Debug)]
+pub struct Setup {
+    pub host: Host,
+    pub parents: Vec<Parent>,
+    /// The user's preset file. Without one, the embedded `standard` is the parent.
+    pub preset: Option<PresetFile>,
+    pub caller: Option<Caller>,
+    pub levels: Levels,
+    pub policy: Policy,
+    /// Roles are lowered for `--emit presets`, where a mask must hold.
+    pub emits_presets: bool,
+}
+
+impl Setup {
+    /// The config beats a dump, and a dump beats the host's data. `host_file` is what `config.host` names, if it is a file.
+    pub fn new(config: &Config, host_file: Option<Host>, preset: Option<PresetFile>) -> Result<Self, Diagnostic> {
+        let implied =
+            if preset.as_ref().is_some_and(|file| file.form == Form::Directory) { "dsh-0.1" } else { "dsh-0.2" };
+        let name = config.host.as_deref().unwrap_or(implied);
+        let mut host = host_file.or_else(|| Host::built_in(name)).ok_or_else(|| Host::unknown(name))?;
+        host.plugins.extend(config.plugins.clone());
+        preset.iter().try_for_each(|file| file.configure(&mut host))?;
+        config.configure(&mut host);
+
+        let standard = preset.is_none().then(Preset::standard).flatten();
+        let presets = preset.as_ref().map_or(standard.as_slice(), |file| &file.presets);
+        let default = match presets {
+            [only] => only.id.clone(),
+            _ => DEFAULT_PARENT.to_owned(),
+        };
+        let mut parents: Vec<Parent> = Vec::new();
+        for id in if config.parents.is_empty() { std::slice::from_ref(&default) } else { &config.parents } {
+            let chosen = Preset::select(presets, id)?;
+            if parents.iter().all(|parent| parent.id != chosen.id) {
+                parents.push(Parent::new(chosen, &host)?);
+            }
+        }
+        parents.sort_by(|left, right| left.id.cmp(&right.id));
+        config.policy.check(config, &host, &parents)?;
+        Ok(Self {
+            host,
+            parents,
+            preset,
+            caller: config.caller(),
+            levels: config.lint.clone(),
+            policy: config.policy.clone(),
+            emits_presets: false,
+        })
+    }
+
+    /// For a host that is described whole, as in a conformance request.
+    pub fn bare(host: Host, parents: Vec<Parent>, caller: Option<Caller>) -> Self {
+        Self {
+            host,
+            parents,
+            preset: None,
+            caller,
+            levels: Levels::default(),
+            policy: Policy::default(),
+            emits_presets: false,
+        }
+    }
+
+    /// A parent's id, when it is from the user's preset file.
+    pub fn named_parent(&self, index: usize) -> Option<&str> {
+        self.parents.get(index).filter(|_| self.preset.is_some()).map(|parent| parent.id.as_str())
+    }
+}
