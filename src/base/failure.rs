@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text::quoted;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Failure {
     Diagnostic(Box<Diagnostic>),
     Plain {

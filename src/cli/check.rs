@@ -16,7 +16,8 @@ use crate::output::manifest::output::CheckOutput;
 use crate::output::render::{github, report, sarif};
 use crate::routing::Call;
 use crate::workspace::terminal;
-use crate::workspace::{Inputs, Workspace, files};
+use crate::workspace::writer::{Rewrite, rewrite_all};
+use crate::workspace::{Inputs, Workspace};
 
 /// Report every diagnostic, and write no output files
 #[derive(clap::Args)]
@@ -84,8 +85,9 @@ fn check(args: &Args, workspace: &Workspace) -> Outcome {
         let verdict = Verdict::findings_if(!fixed.is_empty() || fails(args, &compilation));
         return verdict.after(terminal::print_exactly(|out| out.write_all(patch.as_bytes())));
     }
-    let written =
-        parallel::map(&fixed, |file| files::replace(&file.path, Some(&file.before.encode()), &file.after.encode()));
+    let bytes = parallel::map(&fixed, |file| (file.before.encode(), file.after.encode()));
+    let rewrites = fixed.iter().zip(&bytes).map(|(file, (old, new))| Rewrite { path: &file.path, old, new });
+    let written = rewrite_all(&rewrites.collect::<Vec<_>>());
     let log = fixed.iter().zip(&written).filter(|(_, written)| written.is_ok()).flat_map(|(file, _)| {
         file.fixes.iter().map(|(code, title)| format!("fixed {} [{code}]: {title}\n", printable(&file.after.path)))
     });

@@ -11,6 +11,7 @@ use crate::import::report::{FileReport, Report, Status};
 use crate::import::{Destination, ModelMapping, NoRole, Target, import};
 use crate::workspace::paths::Place;
 use crate::workspace::terminal;
+use crate::workspace::writer::LockedFolder;
 use crate::workspace::{Configured, Inputs, Settings, Workspace, files, role_folder, sources};
 
 /// Turn Claude Code and Codex agents into zeta roles, never wider than their sources
@@ -58,7 +59,7 @@ pub fn run(args: &Args) -> Outcome {
         return Err(Failure::with_help(format!("found no agents in {}", paths.join(" or ")), help));
     }
 
-    let _lock = files::lock(&args.out)?;
+    let folder = LockedFolder::lock(&args.out)?;
     let workspace =
         Workspace::open_even_if_empty(&Inputs { paths: vec![args.out.clone()], settings, ..Inputs::default() })?;
     if workspace.folders_of(Dialect::AgentPlugins).any(|(.., folder)| folder.absolute == out.absolute) {
@@ -72,7 +73,7 @@ pub fn run(args: &Args) -> Outcome {
         FileReport::new(file, |role| {
             let target = destination.target(role)?;
             let place = out.join(&target.name);
-            let status = store(&place, &target).map_err(|error| {
+            let status = store(&folder, &target).map_err(|error| {
                 let _ = failure.set(error);
                 NoRole::refused(format!("cannot write {}", quoted_path(&place.given)), "see the error below")
             })?;
@@ -86,10 +87,10 @@ pub fn run(args: &Args) -> Outcome {
     failure.into_inner().map_or(verdict, Err)
 }
 
-fn store(place: &Place, target: &Target<'_>) -> Result<Status, Failure> {
+fn store(folder: &LockedFolder, target: &Target<'_>) -> Result<Status, Failure> {
     if target.old == Some(&target.new) {
         return Ok(Status::Unchanged);
     }
-    role_folder::put(&place.given, target.old, &target.new)?;
+    folder.write(&target.name, target.old.into(), &target.new)?;
     Ok(if target.old.is_some() { Status::Replaced } else { Status::Written })
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files;
 use super::paths::is_within;
+use super::writer::{Expected, LockedFolder};
 use crate::base::failure::{Failure, quoted_path};
 use crate::base::limits::OUTPUT_BYTES;
 use crate::base::text::quoted;
@@ -26,7 +27,7 @@ pub struct Ledger {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Record {
-    /// The SHA-256 of the file. While a run replaces it there are two, so a killed run leaves no stranger.
+    /// The SHA-256 of the file. A run that replaces it keeps both hashes, so that an interrupted write is recognised.
     pub hashes: Vec<String>,
     #[serde(flatten)]
     pub owner: Owner,
@@ -74,8 +75,8 @@ impl Ledger {
         }
     }
 
-    pub fn write(&self, folder: &Path) -> Result<(), Failure> {
-        files::write(&folder.join(FILE_NAME), &crate::base::text::pretty_json(self))
+    pub fn write(&self, folder: &LockedFolder) -> Result<(), Failure> {
+        folder.write(FILE_NAME, Expected::Anything, &crate::base::text::pretty_json(self))
     }
 }
 

@@ -16,6 +16,7 @@ mod settings;
 pub mod sides;
 pub mod sources;
 pub mod terminal;
+pub mod writer;
 
 use std::collections::HashSet;
 use std::path::Path;

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::files::{self, TEMPORARY};
 use super::ledger::{Ledger, Owner, Record};
+use super::writer::LockedFolder;
 use crate::base::failure::{Failure, quoted_path};
 use crate::base::limits::OUTPUT_BYTES;
 use crate::base::parallel;
@@ -70,13 +70,9 @@ impl Plan<'_> {
 
     /// Everything is staged before anything is replaced, so a full disk changes nothing.
     pub fn write(&self) -> Result<Changes, Failure> {
-        let _lock = files::lock(self.folder)?;
-        self.clear_leftovers()?;
+        let folder = LockedFolder::lock(self.folder)?;
         let old = Ledger::read(self.folder)?;
-        let stage = tempfile::Builder::new()
-            .prefix(TEMPORARY)
-            .tempdir_in(self.folder)
-            .map_err(Failure::to("write to", self.folder))?;
+        let stage = folder.scratch_folder()?;
         let (changes, hashes) = self.survey(old.as_ref(), Some(stage.path()))?;
         if !changes.foreign.is_empty() {
             let message = format!(
@@ -100,7 +96,7 @@ impl Plan<'_> {
             ledger.files.insert(output.name.clone(), output.record(known));
         }
         if old.as_ref() != Some(&ledger) {
-            ledger.write(self.folder)?;
+            ledger.write(&folder)?;
         }
         self.install(stage.path(), &hashes)?;
         changes.pruned.iter().try_for_each(|name| self.prune(name))?;
@@ -109,7 +105,7 @@ impl Plan<'_> {
             for (output, (hash, _)) in self.outputs.iter().zip(hashes) {
                 ledger.files.insert(output.name.clone(), output.record(vec![hash]));
             }
-            ledger.write(self.folder)?;
+            ledger.write(&folder)?;
         }
         Ok(changes)
     }
@@ -118,18 +114,6 @@ impl Plan<'_> {
         let Some(old) = old else { return self.context.clone() };
         let parents = || old.files.values().map(|record| record.owner.parent.as_deref().unwrap_or(DEFAULT_PARENT));
         self.context.over(&old.context, |id| parents().any(|parent| parent == id))
-    }
-
-    /// What a killed run left. The lock shows that no run is using it.
-    fn clear_leftovers(&self) -> Result<(), Failure> {
-        let entries = fs::read_dir(self.folder).map_err(Failure::to("read", self.folder))?.flatten();
-        entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(TEMPORARY.as_bytes())).try_for_each(
-            |entry| {
-                let path = entry.path();
-                if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) }
-                    .map_err(Failure::to("remove", &path))
-            },
-        )
     }
 
     fn refuse_collisions(&self) -> Result<(), Failure> {

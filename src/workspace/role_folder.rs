@@ -1,18 +1,19 @@
 //! A zeta role folder on disk, for upkeep.
 
-use std::fs;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::files;
 use super::ledger::read_versioned;
 use super::listing::list;
+use super::writer::{Expected, LockedFolder};
 use crate::base::dialect::Dialect;
 use crate::base::failure::{Failure, quoted_path};
 use crate::base::limits::ROLE_BYTES;
 use crate::base::parallel;
 use crate::base::text::pretty_json;
 use crate::compile::root::{Content, shipped_files};
-use crate::zeta::upkeep::{File, Files, Folder, Kind, LEDGER_VERSION};
+use crate::zeta::upkeep::{File, Files, Folder, Kind, LEDGER_VERSION, Ledger};
 
 const LEDGER: &str = ".rolec-seeded.json";
 const PLUGIN_LEDGER: &str = ".seeded.json";
@@ -47,43 +48,42 @@ pub fn read_package(from: Option<&Path>) -> Result<Files, Failure> {
 
 pub fn read(path: &Path, has_pack: bool) -> Result<Folder, Failure> {
     let ledger = |name| read_versioned(&path.join(name), LEDGER_VERSION).map(Option::unwrap_or_default);
-    Ok(Folder { files: read_files(path)?, ledger: ledger(LEDGER)?, plugin_ledger: ledger(PLUGIN_LEDGER)?, has_pack })
+    let mut folder =
+        Folder { files: read_files(path)?, ledger: ledger(LEDGER)?, plugin_ledger: ledger(PLUGIN_LEDGER)?, has_pack };
+    folder.recover_interrupted_writes();
+    Ok(folder)
 }
 
-/// Writes one role file, unless it has changed since it was read as `old`.
-pub fn put(path: &Path, old: Option<&[u8]>, new: &[u8]) -> Result<(), Failure> {
-    files::confirm_unchanged(path, old)?;
-    // A host skips a link, and its target may be another folder's role.
-    if path.is_symlink() {
-        fs::remove_file(path).map_err(Failure::to("replace", path))?;
+/// Makes the folder on disk what `after` is, and returns a verb and a path for each change.
+///
+/// The ledger announces each write first, so that a killed run loses no ownership. Writes come
+/// before removals, so that a killed run never uncovers a lower role.
+pub fn store(folder: &LockedFolder, before: &Folder, after: &Folder) -> Result<Vec<(&'static str, PathBuf)>, Failure> {
+    let write_ledger = |ledger| folder.write(LEDGER, Expected::Anything, &pretty_json(ledger));
+    let announced = before.ledger.announcing(&after.ledger);
+    if !announced.pending.is_empty() {
+        write_ledger(&announced)?;
     }
-    files::write(path, new)
-}
-
-/// Writes before it removes, so that a killed run never leaves an id uncovered. Returns a line for each change.
-pub fn store(folder: &Path, before: &Folder, after: &Folder) -> Result<Vec<(&'static str, PathBuf)>, Failure> {
     let mut removed: Vec<_> = before.files.iter().filter(|(name, _)| !after.files.contains_key(*name)).collect();
     let mut changes = Vec::new();
     for (name, file) in after.files.iter().filter(|(name, file)| before.files.get(*name) != Some(file)) {
-        let path = folder.join(name);
         let mut old = before.files.get(name);
         // Where case does not count, removing the old spelling afterwards would remove the new file.
         let respelled = removed.iter().position(|(other, _)| old.is_none() && other.eq_ignore_ascii_case(name));
         if let Some((spelling, same)) = respelled.map(|index| removed.remove(index)) {
-            fs::rename(folder.join(spelling), &path).map_err(Failure::to("write", &path))?;
+            folder.rename(spelling, name)?;
             old = Some(same);
         }
-        put(&path, old.map(|old| &old.bytes[..]), &file.bytes)?;
-        changes.push((if old.is_some() { "replaced" } else { "wrote" }, path));
+        folder.write(name, old.map(|old| &old.bytes[..]).into(), &file.bytes)?;
+        changes.push((if old.is_some() { "replaced" } else { "wrote" }, folder.path_of(name)));
     }
     for (name, file) in removed {
-        let path = folder.join(name);
-        files::confirm_unchanged(&path, Some(&file.bytes))?;
-        fs::remove_file(&path).map_err(Failure::to("remove", &path))?;
-        changes.push(("removed", path));
+        folder.remove(name, &file.bytes)?;
+        changes.push(("removed", folder.path_of(name)));
     }
-    if after.ledger != before.ledger {
-        files::write(&folder.join(LEDGER), &pretty_json(&after.ledger))?;
+    let finished = Ledger { pending: BTreeMap::new(), ..after.ledger.clone() };
+    if finished != before.ledger {
+        write_ledger(&finished)?;
     }
     Ok(changes)
 }

@@ -1,6 +1,6 @@
 //! Seeding a role folder, and what the settings page does to it. All of it goes by id.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -22,11 +22,23 @@ pub const LEDGER_VERSION: u32 = 1;
 pub struct Ledger {
     pub version: u32,
     pub roles: BTreeMap<String, Record>,
+    /// The records of files that a run is about to write. Only an interrupted run leaves any.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub pending: BTreeMap<String, Record>,
+}
+
+impl Ledger {
+    /// This ledger, with the files that `next` newly owns as pending.
+    pub fn announcing(&self, next: &Self) -> Self {
+        let mut pending = next.roles.clone();
+        pending.retain(|name, record| record.mine && self.roles.get(name) != Some(record));
+        Self { pending, ..self.clone() }
+    }
 }
 
 impl Default for Ledger {
     fn default() -> Self {
-        Self { version: LEDGER_VERSION, roles: BTreeMap::new() }
+        Self { version: LEDGER_VERSION, roles: BTreeMap::new(), pending: BTreeMap::new() }
     }
 }
 
@@ -100,6 +112,15 @@ fn with_id<'a>(files: &'a Files, id: &'a str) -> impl Iterator<Item = (&'a Strin
 }
 
 impl Folder {
+    /// Takes ownership of each pending file that the interrupted run did write.
+    pub fn recover_interrupted_writes(&mut self) {
+        for (name, record) in &self.ledger.pending {
+            if self.files.get(name).is_some_and(|file| sha256(&file.bytes) == record.hash) {
+                self.ledger.roles.insert(name.clone(), record.clone());
+            }
+        }
+    }
+
     /// Writes what is new, and refreshes what the user has left alone.
     pub fn seed(&mut self, package: &Files) {
         if self.has_pack {
@@ -136,12 +157,18 @@ impl Folder {
 
     /// A pack's role takes the place of a seeded copy, whatever its file is called.
     fn make_room_for(&mut self, pack: &Files) {
-        let is_new = |name: &String| !self.ledger.roles.contains_key(name) && !self.files.contains_key(name);
-        let ids: BTreeSet<_> = pack.iter().filter(|(name, _)| is_new(name)).map(|(_, file)| &file.id).collect();
         let is_seeded = |name: &String, file: &File| {
             self.ledger.roles.get(name).is_some_and(|record| record.mine && record.hash == sha256(&file.bytes))
         };
-        self.files.retain(|name, file| !(ids.contains(&file.id) && is_seeded(name, file)));
+        // An interrupted run may have written the pack's file, and not yet removed the copy.
+        let will_be_there = |name: &String| match self.files.get(name) {
+            Some(file) => is_seeded(name, file),
+            None => !self.ledger.roles.contains_key(name),
+        };
+        let names: BTreeMap<_, _> =
+            pack.iter().filter(|(name, _)| will_be_there(name)).map(|(name, file)| (&file.id, name)).collect();
+        let is_superseded = |name: &String, file: &File| names.get(&file.id).is_some_and(|packed| *packed != name);
+        self.files.retain(|name, file| !(is_superseded(name, file) && is_seeded(name, file)));
     }
 
     fn own(&mut self, name: &str, packaged: &File) {

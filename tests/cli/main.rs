@@ -25,3 +25,5 @@ mod released;
 mod restrictions;
 mod roles;
 mod show;
+#[cfg(unix)]
+mod writing;

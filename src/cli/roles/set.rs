@@ -12,8 +12,9 @@ use crate::compile::judged::{Judged, Status};
 use crate::compile::root::{Content, RoleFile};
 use crate::output::render::report;
 use crate::routing::Call;
+use crate::workspace::Workspace;
 use crate::workspace::terminal;
-use crate::workspace::{Workspace, files};
+use crate::workspace::writer::{Expected, LockedFolder, Rewrite, rewrite_all};
 use crate::zeta;
 
 /// Warnings that say that a value does not exist.
@@ -70,8 +71,14 @@ pub fn run(role: &str, key: &str, value: &str, at: &Location) -> Outcome {
     if edited.text == file.source.text {
         return Verdict::Fine.after(terminal::print("No role file needed a change.\n"));
     }
-    let _lock = path.parent().map(files::lock).transpose()?;
-    files::replace(&path, old.as_deref(), &edited.encode())?;
+    match &old {
+        Some(old) => rewrite_all(&[Rewrite { path: &path, old, new: &edited.encode() }]).into_iter().collect(),
+        None => LockedFolder::lock(&zeta_folder(&workspace)?.1.given)?.write(
+            path.file_name().unwrap_or_default(),
+            Expected::Absent,
+            &edited.encode(),
+        ),
+    }?;
     Verdict::Fine.after(terminal::print(&format!("set {} in {}\n", quoted(key), printable(&judged.source.path))))
 }
 

@@ -11,7 +11,8 @@ use crate::routing::Call;
 use crate::syntax::declaration::role_id;
 use crate::workspace::paths::Place;
 use crate::workspace::terminal;
-use crate::workspace::{Configured, Workspace, files, role_folder};
+use crate::workspace::writer::LockedFolder;
+use crate::workspace::{Configured, Workspace, role_folder};
 use crate::zeta::upkeep::{Files, Folder};
 
 pub fn seed(pack: &Pack, at: &Location) -> Outcome {
@@ -91,7 +92,7 @@ fn change(
     step: impl FnOnce(&mut Folder) -> Result<(), String>,
 ) -> Outcome {
     let (_, place) = zeta_folder(workspace)?;
-    let _lock = files::lock(&place.absolute)?;
+    let folder = LockedFolder::lock(&place.given)?;
     let before = role_folder::read(&place.absolute, pack.from.is_some())?;
     let mut after = before.clone();
     step(&mut after).map_err(Failure::new)?;
@@ -104,8 +105,7 @@ fn change(
             None => return Err(Failure::with_help(loss, "there is no terminal to ask on, so pass `--force`")),
         }
     }
-    let folder = if place.given.as_os_str().is_empty() { Path::new(".") } else { &place.given };
-    let changes = role_folder::store(folder, &before, &after)?;
+    let changes = role_folder::store(&folder, &before, &after)?;
     let lines: String =
         changes.iter().map(|(verb, path)| format!("{verb} {}\n", printable(&path.to_string_lossy()))).collect();
     Verdict::Fine.after(terminal::print(if lines.is_empty() { "No role file needed a change.\n" } else { &lines }))
