@@ -1,38 +1,46 @@
-//! What `.fuzz/` checks of any bytes. Its finds stay here as tests.
+//! What `.fuzz/` checks of any bytes. The inputs that once failed stay here as tests.
 
-#![expect(clippy::unwrap_used, clippy::panic, reason = "a fuzzer hears only panics")]
+#![expect(clippy::unwrap_used, clippy::panic, reason = "a fuzzer notices only panics")]
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use crate::base::dialect::Dialect;
 use crate::base::source::Source;
-use crate::compile::Job;
-use crate::compile::root::{Content, RoleFile, Root};
+use crate::formats::RolePlugin;
 use crate::host::Host;
 use crate::host::preset::{Parent, PresetFile};
+use crate::output::manifest::{ManifestBuilder, Target};
 use crate::output::render::snippet;
+use crate::project::fix::fix_all;
+use crate::project::{Project, Scope};
 use crate::role::config::Config;
+use crate::role::root::{RoleFile, Root};
 use crate::role::setup::Setup;
-use crate::routing::Call;
 use crate::syntax::yaml::{self, Reader};
 use crate::syntax::{Document, declaration, quote, splice};
 
-static SETUP: LazyLock<Setup> = LazyLock::new(|| Setup::new(&Config::default(), None, None).unwrap());
+static SETUP: LazyLock<Arc<Setup>> = LazyLock::new(|| Arc::new(Setup::new(&Config::default(), None, None).unwrap()));
 static HOST: LazyLock<Host> = LazyLock::new(|| Host::built_in("dsh-0.1").unwrap());
 
-fn roots(bytes: &[u8]) -> [Root; 2] {
-    [Dialect::Zeta, Dialect::AgentPlugins]
-        .map(|dialect| Root::new("r", dialect, 0, vec![RoleFile::new("a.md", bytes.to_vec())]))
+/// The bytes as a file of each dialect.
+fn project(bytes: &[u8]) -> Project {
+    let mut project = Project::in_memory(SETUP.clone());
+    for plugin in RolePlugin::ALL {
+        project.add_root(Root::new("r", plugin.dialect, 0), vec![RoleFile::new("a.md", bytes.to_vec())]);
+    }
+    project
 }
 
 /// Any file compiles in both dialects, and each diagnostic points into it and can be drawn.
 pub fn grammar(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let _ = (declaration::tool_list(&text).count(), declaration::relative_assets(&text).count());
-    let _ = (declaration::tool_name(&text), declaration::is_list_shaped(&text), declaration::directive(&text));
-    let compilation = Job::in_memory(&SETUP, &roots(bytes), &Call::default()).run();
-    assert!(compilation.targets(&SETUP, |_| true).iter().all(|target| target.manifest(&SETUP).is_some()));
-    for diagnostic in compilation.diagnostics() {
+    let _ = (declaration::tool_pattern(&text), declaration::is_list_shaped(&text), declaration::directive(&text));
+    let analysis = project(bytes).analyse(Scope::All);
+    let targets = Target::all(&analysis);
+    let builder = ManifestBuilder::new(&targets);
+    assert_eq!(targets.len(), analysis.files().filter_map(|file| file.compiled()).count());
+    assert!(targets.iter().all(|&target| builder.build(target).is_ok()));
+    for diagnostic in analysis.diagnostics() {
         let place = diagnostic.source.as_ref().zip(diagnostic.span.clone());
         assert!(place.is_none_or(|(source, span)| source.text.get(span).is_some()), "{diagnostic:?}");
         assert!(snippet::diagnostic(diagnostic).contains(diagnostic.code()));
@@ -63,15 +71,11 @@ pub fn splice(bytes: &[u8]) {
             assert_eq!(document.get("model").map(|entry| entry.node.text()), value.map(Some), "{:?}", edited.text);
         }
     }
-    let (mut roots, call) = (roots(bytes), Call::default());
+    let mut project = project(bytes);
     let mut fix = || {
-        crate::fix::fix_all(&mut roots, true, |roots| Job::in_memory(&SETUP, roots, &call).run());
-        roots.clone().map(|root| {
-            root.files
-                .into_iter()
-                .map(|file| if let Content::Bytes(bytes) = file.content { bytes } else { panic!() })
-                .collect::<Vec<_>>()
-        })
+        Vec::from_iter(
+            fix_all(&mut project, true).1.files().map(|file| file.source().ok().map(|source| source.encode())),
+        )
     };
     assert_eq!(fix(), fix());
 }

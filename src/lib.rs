@@ -16,39 +16,38 @@
 
 #![warn(missing_docs)]
 
-// Values that every pass shares.
+// The layers, in order: each imports only those above it. docs/development.md is the map.
+mod base;
 
-// What roles are compiled against.
+mod syntax;
+
 mod host;
 
-// The pipeline: syntax, then each dialect's roster and resolution, then lints, then manifests.
-mod agent_plugins;
-mod compile;
-mod lint;
-mod policy;
-mod routing;
-mod surface;
-mod syntax;
-mod tool_equivalents;
-mod tool_schema;
-mod zeta;
-
-// What is made of a compilation.
-mod base;
-mod fix;
-mod import;
-mod library;
-mod output;
 mod role;
 
-// The edges: only these touch files, the environment or other processes.
-#[doc(hidden)]
-pub mod adapter;
-#[doc(hidden)]
-pub mod cli;
+mod formats;
+
+mod resolve;
+
+mod rules;
+
+mod project;
+
+mod output;
+
+mod library;
+
+// Only these touch files, the environment or other processes.
+mod workspace;
+
 #[doc(hidden)]
 pub mod conformance;
-mod workspace;
+
+#[doc(hidden)]
+pub mod adapter;
+
+#[doc(hidden)]
+pub mod cli;
 
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
@@ -60,18 +59,21 @@ pub use base::source::Position;
 pub use host::Platform;
 pub use library::{Compiled, Compiler};
 pub use output::manifest::{Manifest, PresetRows, RolePreset, RowOutcome, Rows};
-pub use routing::{Call, Effort, ResolvedRoute, Via};
-pub use surface::{Mask, Reach, Reason};
+pub use resolve::mask::Mask;
+pub use resolve::route::{Effort, ResolvedRoute, Via};
+pub use resolve::rows::Reason;
+pub use resolve::tool_set::Reach;
+pub use role::call::Call;
 
 /// What a host decides around a call, as pure functions. `spec/` has the clauses for each.
 pub mod decisions {
-    pub use crate::agent_plugins::catalog::Entry;
-    pub use crate::agent_plugins::members::Team;
-    pub use crate::agent_plugins::modes::{Agent, Mode, Outcome, Service, Shown, call as card_call, shown};
-    pub use crate::agent_plugins::publish::{Publication, Published, Snapshot, publication};
+    pub use crate::formats::cards::catalog::Entry;
+    pub use crate::formats::cards::members::Team;
+    pub use crate::formats::cards::modes::{Agent, Mode, Outcome, Service, Shown, call as card_call, shown};
+    pub use crate::formats::cards::publish::{Publication, Published, Snapshot, publication};
+    pub use crate::formats::tool_schema::CallKind;
+    pub use crate::formats::zeta::call::call as zeta_call;
+    pub use crate::formats::zeta::reuse::RolePresets;
     pub use crate::host::BackgroundMode;
-    pub use crate::tool_schema::CallKind;
-    pub use crate::zeta::call::call as zeta_call;
-    pub use crate::zeta::mask::visible_tools;
-    pub use crate::zeta::reuse::RolePresets;
+    pub use crate::resolve::mask::visible_tools;
 }

@@ -3,13 +3,14 @@
 use crate::base::diagnostic::Diagnostic;
 use crate::base::dialect::Dialect;
 use crate::base::source::Source;
-use crate::compile::root::{RoleFile, Root};
-use crate::compile::{Compilation, Job};
+use crate::formats::NATIVE;
 use crate::host::preset::{DEFAULT_PARENT, PresetFile};
-use crate::output::manifest::Manifest;
-use crate::role::config::{self, Config};
+use crate::output::manifest::{Manifest, ManifestBuilder, Target};
+use crate::project::{Analysis, Project, Scope, parse_config};
+use crate::role::call::Call;
+use crate::role::config;
+use crate::role::root::{RoleFile, Root};
 use crate::role::setup::Setup;
-use crate::routing::Call;
 
 /// What to compile. It reads no file, so an editor or a page can call it with what it holds.
 #[derive(Clone, Debug, Default)]
@@ -17,15 +18,15 @@ use crate::routing::Call;
 pub struct Compiler {
     config: Option<Source>,
     preset: Option<Source>,
-    roots: Vec<Root>,
+    roots: Vec<(Root, Vec<RoleFile>)>,
     call: Call,
 }
 
 /// The manifests and diagnostics of one [`Compiler::compile`].
 #[derive(Debug)]
 pub struct Compiled {
-    setup: Setup,
-    compilation: Compilation,
+    builder: ManifestBuilder,
+    analysis: Analysis,
 }
 
 impl Compiler {
@@ -51,9 +52,8 @@ impl Compiler {
         dialect: Dialect,
         files: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>,
     ) -> Self {
-        let mut files: Vec<_> = files.into_iter().map(|(name, bytes)| RoleFile::new(name, bytes.into())).collect();
-        files.sort_by(|left, right| left.name.cmp(&right.name));
-        self.roots.push(Root::new(path, dialect, self.roots.len() + 1, files));
+        let files = files.into_iter().map(|(name, bytes)| RoleFile::new(name, bytes.into())).collect();
+        self.roots.push((Root::new(path, dialect, self.roots.len() + 1), files));
         self
     }
 
@@ -67,34 +67,35 @@ impl Compiler {
     /// # Errors
     ///
     /// When the settings or the preset cannot be used.
-    pub fn compile(mut self) -> Result<Compiled, Diagnostic> {
-        let config = self.config.map(Config::parse).transpose()?.unwrap_or_default();
+    pub fn compile(self) -> Result<Compiled, Diagnostic> {
+        let config = self.config.map(parse_config).transpose()?.unwrap_or_default();
         let unread =
             [("roots", !config.roots.is_empty()), ("preset", config.preset.is_some() && self.preset.is_none())];
         if let Some((key, _)) = unread.into_iter().find(|(_, is_set)| *is_set) {
             return Err(config
-                .fault(key, format!("the library reads no files, so it cannot follow `{key}`"))
+                .fault(&[key], format!("the library reads no files, so it cannot follow `{key}`"))
                 .help("pass their bytes to the `Compiler`"));
         }
         let id = config.parents.first().map_or(DEFAULT_PARENT, String::as_str);
         let setup = Setup::new(&config, None, self.preset.map(|source| PresetFile::parse(source, id)).transpose()?)?;
-        self.roots.insert(0, Root::shipped(false));
-        let compilation = Job::in_memory(&setup, &self.roots, &self.call).run();
-        Ok(Compiled { setup, compilation })
+        let mut project = Project::in_memory(Setup { call: self.call, ..setup });
+        for (root, files) in std::iter::once(Root::shipped(NATIVE.dialect, false)).chain(self.roots) {
+            project.add_root(root, files);
+        }
+        let analysis = project.analyse(Scope::Reported);
+        Ok(Compiled { builder: ManifestBuilder::new(&Target::all(&analysis)), analysis })
     }
 }
 
 impl Compiled {
     /// One for each role and parent, sorted by role. A role with an error has none.
     pub fn manifests(&self) -> impl Iterator<Item = Manifest<'_>> {
-        self.compilation
-            .targets(&self.setup, |file| file.is_reported)
-            .into_iter()
-            .filter_map(|target| target.manifest(&self.setup))
+        // Only reading a file again can fail, and these files are in memory.
+        Target::all(&self.analysis).into_iter().filter_map(|target| self.builder.build(target).ok())
     }
 
     /// Every diagnostic, those in manifests too.
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.compilation.diagnostics()
+        self.analysis.diagnostics()
     }
 }

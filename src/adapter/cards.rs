@@ -6,13 +6,13 @@ use serde_json::json;
 
 use super::roles::ToolCall;
 use super::wire::Answer;
-use crate::agent_plugins::edits::{self, Owner};
-use crate::agent_plugins::members::Team;
-use crate::agent_plugins::modes::{self, Agent, Service};
-use crate::agent_plugins::names::{self, Claim};
-use crate::agent_plugins::publish::{Publication, Published, Snapshot, publication};
 use crate::base::source::Source;
+use crate::formats::cards::edits::{self, Owner};
+use crate::formats::cards::members::Team;
+use crate::formats::cards::modes::{self, Agent, Service};
+use crate::formats::cards::publish::{Publication, Published, Snapshot, publication};
 use crate::host::Host;
+use crate::resolve::roster::by_path::{self, Claim};
 use crate::syntax::Document;
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -98,7 +98,7 @@ pub fn surface(standing: &Standing) -> Answer {
 pub fn names(input: &Names) -> Answer {
     let claims =
         input.cards.iter().map(|Named { identity, source, suite, base }| Claim { identity, source, suite, base });
-    Answer::ok(json!({"names": names::names(&claims.collect::<Vec<_>>())}))
+    Answer::ok(json!({"names": by_path::names(&claims.collect::<Vec<_>>())}))
 }
 
 pub fn publish(Publish { current, complete, history }: Publish) -> Answer {

@@ -8,21 +8,24 @@ use serde_json::json;
 
 use super::cards::Standing;
 use super::wire::Answer;
-use crate::agent_plugins::modes::Mode;
-use crate::agent_plugins::{LAYOUTS, Origin};
 use crate::base::diagnostic::{Code, codes};
 use crate::base::dialect::Dialect;
-use crate::compile::judged::Status;
-use crate::compile::root::Root;
-use crate::compile::{Compilation, Job};
+use crate::formats::cards::modes::Mode;
+use crate::formats::zeta;
 use crate::host::preset::{DEFAULT_PARENT, Parent, Preset};
 use crate::host::{Caller, Host};
-use crate::output::manifest::Manifest;
+use crate::output::manifest::{ManifestBuilder, Target};
+use crate::project::{Analysis, Project, Scope};
+use crate::resolve::mask::Mask;
+use crate::resolve::roster::Status;
+use crate::resolve::route::Via;
+use crate::role::call::Call;
+use crate::role::levels::{Level, Levels};
+use crate::role::origin::{LAYOUTS, Origin};
+use crate::role::root::Root;
 use crate::role::setup::Setup;
-use crate::routing::{Call, Via};
-use crate::surface::Mask;
+use crate::rules::unknown_key;
 use crate::workspace::{files, listing, paths};
-use crate::zeta;
 
 /// A host that says any of these has reported a declaration that it ignored or dropped.
 const DIAGNOSED: [&Code; 3] = [codes::IGNORED_ROUTE, codes::CLAUDE_MODEL_ALIAS, codes::DROPPED_ROUTE];
@@ -86,38 +89,42 @@ pub struct Visibility {
     own_tools: Vec<String>,
 }
 
+/// The settings of a host that is described whole. A host loads a role with an unknown key, so that is no error here.
+pub fn host_setup(host: Host, parents: Vec<Parent>, caller: Option<Caller>) -> Setup {
+    let levels = Levels([(unknown_key::CODE.name.to_owned(), Level::Warning)].into());
+    Setup { levels, ..Setup::bare(host, parents, caller) }
+}
+
 impl Folders {
-    fn compile(&self, dialect: Dialect, setup: &Setup, call: &Call) -> Result<Compilation, Answer> {
+    fn analyse(&self, dialect: Dialect, setup: Setup) -> Result<Analysis, Answer> {
         let project = self.project.iter().filter(|_| self.host.scan_project_layouts);
         let layouts = project.flat_map(|project| LAYOUTS.map(|layout| (project.join(layout).join("agents"), None)));
         let user = self.home.iter().map(|home| (home.join(".agents").join("agents"), Some(Origin::user())));
         let folders = self.roots.iter().map(|root| (root.clone(), None)).chain(user).chain(layouts);
-        let mut roots = Vec::new();
+        let mut project = Project::new(setup, files::read_role);
         for (layer, (folder, origin)) in folders.filter(|(folder, _)| folder.is_dir()).enumerate() {
-            let listed =
-                listing::list(&folder, dialect).map_err(|failure| Answer::unsupported(format!("{failure:?}")))?;
-            let root = Root::new(paths::slashed(&folder), dialect, layer, listed);
-            roots.push(Root { origin: origin.unwrap_or(root.origin), ..root });
+            let listed = listing::list(&folder, dialect.plugin())
+                .map_err(|failure| Answer::unsupported(format!("{failure:?}")))?;
+            let root = Root::new(paths::slashed(&folder), dialect, layer);
+            project.add_root(Root { origin: origin.unwrap_or(root.origin), ..root }, listed);
         }
-        Ok(Job { setup, roots: &roots, read: &files::read_role, call, keeps_bodies: true }.run())
+        Ok(project.analyse(Scope::All))
     }
 
-    fn load(&self, dialect: Dialect) -> Result<Compilation, Answer> {
-        self.compile(dialect, &Setup::bare(self.host.clone(), Vec::new(), None), &Call::default())
+    fn load(&self, dialect: Dialect) -> Result<Analysis, Answer> {
+        self.analyse(dialect, host_setup(self.host.clone(), Vec::new(), None))
     }
 }
 
-pub fn names(compilation: &Compilation, dialect: Dialect, status: Status) -> Vec<&str> {
-    compilation.roster(dialect, status).into_iter().map(|file| file.name.as_str()).collect()
+pub fn names(analysis: &Analysis, dialect: Dialect, status: Status) -> Vec<&str> {
+    analysis.roster(dialect, status).into_iter().map(|file| file.name().as_str()).collect()
 }
 
 pub fn roster(dialect: Dialect, input: &Folders) -> Result<Answer, Answer> {
-    let compilation = input.load(dialect)?;
-    let refused: Vec<_> =
-        compilation.roster(dialect, Status::Refused).into_iter().map(|file| &file.source.path).collect();
-    let (roles, disabled) =
-        (names(&compilation, dialect, Status::Serves), names(&compilation, dialect, Status::Disables));
-    Ok(Answer::ok(json!({"roles": roles, "disabled": disabled, "refused": refused})).with(compilation.diagnostics()))
+    let analysis = input.load(dialect)?;
+    let refused: Vec<_> = analysis.roster(dialect, Status::Refused).into_iter().map(|file| file.path()).collect();
+    let (roles, disabled) = (names(&analysis, dialect, Status::Serves), names(&analysis, dialect, Status::Disables));
+    Ok(Answer::ok(json!({"roles": roles, "disabled": disabled, "refused": refused})).with(analysis.diagnostics()))
 }
 
 pub fn resolve(
@@ -128,15 +135,17 @@ pub fn resolve(
     let id = parent.id.clone();
     presets.insert(0, parent);
     let parent = Parent::new(Preset::select(&presets, &id)?, &folders.host)?;
-    let setup = Setup::bare(folders.host.clone(), vec![parent], caller);
-    let compilation = folders.compile(dialect, &setup, &call)?;
-    let (file, files) = compilation.about(&role)?;
-    let diagnostics = || compilation.general.iter().chain(files.iter().flat_map(|file| &file.diagnostics));
-    let Some(manifest) = Manifest::of(file, 0, &setup) else {
+    let setup = Setup { call, ..host_setup(folders.host.clone(), vec![parent], caller) };
+    let analysis = folders.analyse(dialect, setup)?;
+    let (file, files) = analysis.about(&role)?;
+    let diagnostics = || analysis.general.iter().chain(files.iter().flat_map(|file| &file.diagnostics));
+    let Some(target) = Target::of(file, &analysis.setup).next() else {
         let error = diagnostics().find(|found| found.is_error()).cloned();
         let error = error.unwrap_or_else(|| codes::UNKNOWN_ROLE.says("the role is disabled, or does not load"));
         return Err(Answer::from(error).with(diagnostics()));
     };
+    let builder = ManifestBuilder::new(&[target]);
+    let manifest = builder.build(target)?;
     let mut output = json!(manifest);
     let is_diagnosed = diagnostics().any(|found| DIAGNOSED.contains(&found.code));
     let flags = [("inherited", manifest.route.via == Via::Inherited), ("diagnosed", is_diagnosed)];
@@ -151,8 +160,8 @@ pub fn tool(dialect: Dialect, input: &InMode) -> Result<Answer, Answer> {
     let schema = match dialect {
         Dialect::AgentPlugins => input.mode.schema(),
         Dialect::Zeta => {
-            let compilation = input.folders.load(dialect)?;
-            zeta::tool::schema(&compilation.roster(dialect, Status::Serves), &input.folders.host)
+            let analysis = input.folders.load(dialect)?;
+            zeta::tool::schema(&analysis.offered(dialect), &input.folders.host)
                 .ok_or_else(|| Answer::rejected("there is no role"))?
         }
     };
@@ -168,21 +177,20 @@ pub fn tool(dialect: Dialect, input: &InMode) -> Result<Answer, Answer> {
 }
 
 pub fn catalog(input: &InMode) -> Result<Answer, Answer> {
-    let compilation = input.folders.load(Dialect::AgentPlugins)?;
-    let catalog =
-        crate::agent_plugins::catalog::catalog(&compilation.roster(Dialect::AgentPlugins, Status::Serves), input.mode);
-    Ok(Answer::ok(catalog).with(compilation.diagnostics()))
+    let analysis = input.folders.load(Dialect::AgentPlugins)?;
+    let catalog = crate::formats::cards::catalog::catalog(&analysis.offered(Dialect::AgentPlugins), input.mode);
+    Ok(Answer::ok(catalog).with(analysis.diagnostics()))
 }
 
 pub fn commands(input: &Folders) -> Result<Answer, Answer> {
-    let compilation = input.load(Dialect::Zeta)?;
-    let commands = zeta::commands::commands(&compilation.roster(Dialect::Zeta, Status::Serves), &input.host);
-    Ok(Answer::ok(json!({"commands": commands})).with(compilation.diagnostics()))
+    let analysis = input.load(Dialect::Zeta)?;
+    let commands = zeta::commands::commands(&analysis.offered(Dialect::Zeta), &input.host);
+    Ok(Answer::ok(json!({"commands": commands})).with(analysis.diagnostics()))
 }
 
 pub fn command(TypedLine { folders, line }: &TypedLine) -> Result<Answer, Answer> {
-    let compilation = folders.load(Dialect::Zeta)?;
-    let commands = zeta::commands::commands(&compilation.roster(Dialect::Zeta, Status::Serves), &folders.host);
+    let analysis = folders.load(Dialect::Zeta)?;
+    let commands = zeta::commands::commands(&analysis.offered(Dialect::Zeta), &folders.host);
     let call = zeta::commands::request(line, &commands, &folders.host)
         .ok_or_else(|| Answer::rejected("no role owns this command"))?;
     Ok(Answer::ok(json!({"call": call})))
@@ -194,5 +202,5 @@ pub fn call(ToolCall { host, depth, background, .. }: &ToolCall) -> Result<Answe
 }
 
 pub fn visibility(Visibility { mask, tools, late_tools, own_tools }: &Visibility) -> Answer {
-    Answer::ok(json!({"tools": zeta::mask::visible_tools(mask.as_ref(), tools, late_tools, own_tools)}))
+    Answer::ok(json!({"tools": crate::resolve::mask::visible_tools(mask.as_ref(), tools, late_tools, own_tools)}))
 }

@@ -1,23 +1,25 @@
 //! zeta's ops that replay steps.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::roles::names;
+use super::roles::{host_setup, names};
 use super::wire::Answer;
 use crate::base::dialect::Dialect;
-use crate::compile::Job;
-use crate::compile::judged::Status;
-use crate::compile::root::{RoleFile, Root};
-use crate::host::Host;
+use crate::base::names::RoleId;
+use crate::formats::FileKind;
+use crate::formats::zeta::reuse::RolePresets;
+use crate::host::{DEFAULT_HOST, Host};
+use crate::project::upkeep::{File, Files, Folder, role_files};
+use crate::project::{Project, Scope};
+use crate::resolve::roster::Status;
+use crate::role::root::Root;
 use crate::role::setup::Setup;
-use crate::routing::Call;
 use crate::syntax::declaration::role_id;
-use crate::zeta::reuse::RolePresets;
-use crate::zeta::upkeep::{File, Files, Folder, Kind};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(tag = "do", rename_all = "kebab-case", rename_all_fields = "camelCase")]
@@ -74,7 +76,9 @@ pub fn reuse(steps: &[ReuseStep]) -> Answer {
 pub fn upkeep(steps: Vec<UpkeepStep>) -> Result<Answer, Answer> {
     let (mut folder, mut package) = (Folder::default(), Files::new());
     let file = |(name, text): (String, String)| (name.clone(), File::new(&name, text.into_bytes()));
-    let id = |role: String| role_id(&role).unwrap_or(role);
+    let id = |role: String| role_id(&role).unwrap_or_else(|| RoleId::new(role));
+    // This op describes no host, so the default one says which template variables there are.
+    let setup = Arc::new(host_setup(Host::built_in(DEFAULT_HOST).unwrap_or_default(), Vec::new(), None));
     for step in steps {
         let mut outcome = Ok(());
         match step {
@@ -86,7 +90,7 @@ pub fn upkeep(steps: Vec<UpkeepStep>) -> Result<Answer, Answer> {
             }
             UpkeepStep::Write { file: name, text } => folder.files.extend([file((name, text))]),
             UpkeepStep::Unlink { file: name } => _ = folder.files.remove(&name),
-            UpkeepStep::Save { role, text } => outcome = folder.save(&role, text.into_bytes()),
+            UpkeepStep::Save { role, text } => outcome = folder.save(&role, text.into_bytes(), &setup),
             UpkeepStep::Delete { role } => {
                 outcome = folder.delete(&id(role), |id| package.values().any(|file| file.id.as_deref() == Some(id)))
             }
@@ -95,30 +99,25 @@ pub fn upkeep(steps: Vec<UpkeepStep>) -> Result<Answer, Answer> {
         }
         outcome.map_err(Answer::rejected)?;
     }
-    Ok(describe(&folder, &package))
+    Ok(describe(&folder, &package, setup))
 }
 
-fn describe(folder: &Folder, package: &Files) -> Answer {
-    let root = |layer, files: &Files| {
-        Root::new(
-            format!("{layer}"),
-            Dialect::Zeta,
-            layer,
-            files.iter().map(|(name, file)| RoleFile::new(name, file.bytes.clone())).collect(),
-        )
-    };
-    let (setup, roots) = (Setup::bare(Host::default(), Vec::new(), None), [root(0, package), root(1, &folder.files)]);
-    let compilation = Job::in_memory(&setup, &roots, &Call::default()).run();
-    let roles = names(&compilation, Dialect::Zeta, Status::Serves);
+fn describe(folder: &Folder, package: &Files, setup: Arc<Setup>) -> Answer {
+    let mut project = Project::in_memory(setup);
+    for (layer, files) in [package, &folder.files].into_iter().enumerate() {
+        project.add_root(Root::new(layer.to_string(), Dialect::Zeta, layer), role_files(files));
+    }
+    let analysis = project.analyse(Scope::All);
+    let roles = names(&analysis, Dialect::Zeta, Status::Serves);
     let mut badges = folder.badges(package);
     badges.retain(|id, _| roles.contains(&id.as_str()));
     let (stubs, others): (BTreeMap<_, _>, BTreeMap<_, _>) =
-        folder.files.iter().partition(|(_, file)| file.kind == Kind::Stub);
+        folder.files.iter().partition(|(_, file)| file.kind == FileKind::Disabled);
     Answer::ok(json!({
         "files": others.into_iter().map(|(name, file)| (name, String::from_utf8_lossy(&file.bytes))).collect::<BTreeMap<_, _>>(),
         "stubs": stubs.into_keys().collect::<Vec<_>>(),
         "roles": roles,
-        "disabled": names(&compilation, Dialect::Zeta, Status::Disables),
+        "disabled": names(&analysis, Dialect::Zeta, Status::Disables),
         "badges": badges,
     }))
 }

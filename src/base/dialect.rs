@@ -16,10 +16,8 @@ pub enum Dialect {
 }
 
 impl std::fmt::Display for Dialect {
+    /// The name that the command line and JSON use.
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str(match self {
-            Self::Zeta => "zeta",
-            Self::AgentPlugins => "agent-plugins",
-        })
+        self.serialize(out)
     }
 }

@@ -55,3 +55,10 @@ impl From<io::Error> for Failure {
         }
     }
 }
+
+/// JSON fails to serialize only when its stream does.
+impl From<serde_json::Error> for Failure {
+    fn from(error: serde_json::Error) -> Self {
+        io::Error::from(error).into()
+    }
+}

@@ -8,5 +8,7 @@ pub const ALIAS_BUDGET: usize = 4 << 20;
 pub const NODE_COST: usize = 64;
 /// Further diagnostics of one code in one file are counted, not listed.
 pub const REPEATS_PER_FILE: usize = 50;
-/// What rolec reads back of its own output: a ledger, a manifest or `compile`'s JSON.
+/// A ledger or a manifest that rolec reads back.
+pub const STORED_FILE_BYTES: u64 = 256 << 20;
+/// Output that holds every role: `compile`'s JSON, or a bundle.
 pub const OUTPUT_BYTES: u64 = 4 << 30;

@@ -4,6 +4,7 @@ pub mod diagnostic;
 pub mod dialect;
 pub mod failure;
 pub mod limits;
+pub mod names;
 pub mod parallel;
 pub mod source;
 pub mod splice;

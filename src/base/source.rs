@@ -109,7 +109,7 @@ pub fn lines(text: &str, within: Span) -> impl Iterator<Item = Span> {
 }
 
 /// A value, and where it was written.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Located<T> {
     pub value: T,
     pub span: Span,

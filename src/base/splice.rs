@@ -11,6 +11,8 @@ pub struct Splice {
     /// The frontmatter keys whose values may change.
     pub keys: BTreeSet<String>,
     pub changes_body: bool,
+    /// It ends the frontmatter at another line, so neither keys nor body can be compared.
+    pub closes_frontmatter: bool,
     /// Save as UTF-8 without a byte-order mark.
     pub resaves: bool,
 }
@@ -42,10 +44,15 @@ impl Splice {
         Self { changes_body: true, ..self }
     }
 
+    pub fn closing_frontmatter(self) -> Self {
+        Self { closes_frontmatter: true, ..self }
+    }
+
     pub fn merge(&mut self, other: &Self) {
         self.edits.extend_from_slice(&other.edits);
         self.keys.extend(other.keys.iter().cloned());
         self.changes_body |= other.changes_body;
+        self.closes_frontmatter |= other.closes_frontmatter;
         self.resaves |= other.resaves;
     }
 

@@ -14,8 +14,8 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
-/// How many edits part two squashed words, when they are few enough to be a slip.
-pub fn slips(word: &str, candidate: &str) -> Option<usize> {
+/// The edit distance of two squashed words, when it is small enough to be a typing slip.
+fn slips(word: &str, candidate: &str) -> Option<usize> {
     let allowed = match candidate.len() {
         0..=3 => 0,
         4..=7 => 1,
@@ -36,6 +36,13 @@ pub fn slips(word: &str, candidate: &str) -> Option<usize> {
 /// A name without its case and punctuation, so that `web_fetch` and `WebFetch` are equal.
 pub fn squash(word: &str) -> String {
     word.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Lower case, with one `-` for each run of anything but ASCII letters and digits.
+pub fn kebab_case(name: &str) -> String {
+    let name = name.to_lowercase();
+    let words = name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-")
 }
 
 pub fn collapse_white_space(text: &str) -> String {

@@ -3,21 +3,19 @@
 use serde::Serialize;
 
 use super::{Format, Outcome, Verdict};
-use crate::agent_plugins::catalog::{self, Catalog};
-use crate::agent_plugins::modes::Mode;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::dialect::Dialect;
 use crate::base::style::{BOLD, listed, styled};
 use crate::base::text::printable;
-use crate::compile::judged::{Judged, Status};
-use crate::host::Host;
+use crate::formats::cards::catalog;
+use crate::formats::cards::modes::Mode;
+use crate::formats::tool_schema::ToolSchema;
+use crate::formats::{Offer, OfferedCommand, SkippedCommand};
 use crate::output::render::report;
 use crate::output::render::table::Table;
-use crate::routing::Call;
-use crate::tool_schema::ToolSchema;
+use crate::project::Scope;
 use crate::workspace::terminal;
 use crate::workspace::{Inputs, Workspace};
-use crate::zeta::commands::{Command, Request, command_name, commands};
 
 /// Show what the model and the input box are given
 #[derive(clap::Args)]
@@ -38,26 +36,10 @@ pub struct Args {
 
 /// What a host of one dialect shows.
 #[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
 struct Shown<'a> {
     dialect: Dialect,
-    tools: Vec<ToolSchema>,
-    commands: Vec<Offered<'a>>,
-    skipped_commands: Vec<Skipped<'a>>,
-    catalog: Option<Catalog>,
-}
-
-#[derive(Serialize)]
-struct Offered<'a> {
     #[serde(flatten)]
-    command: Command<'a>,
-    call: Request<'a>,
-}
-
-#[derive(Serialize)]
-struct Skipped<'a> {
-    role: &'a str,
-    reason: String,
+    offer: Offer<'a>,
 }
 
 #[derive(Serialize)]
@@ -69,12 +51,14 @@ struct Output<'a> {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let workspace = Workspace::open_as_host(&args.inputs)?;
-    let compilation = workspace.compile(&Call::default(), true);
-    let show =
-        |dialect| Shown::new(dialect, &compilation.roster(dialect, Status::Serves), args.mode, &workspace.setup.host);
+    let mut workspace = Workspace::open_as_host(&args.inputs)?;
+    let analysis = workspace.analyse(Scope::All);
+    let show = |dialect: Dialect| Shown {
+        dialect,
+        offer: (dialect.plugin().offer)(&analysis.offered(dialect), args.mode, &analysis.setup.host),
+    };
     let hosts: Vec<_> = workspace.dialects().into_iter().map(show).collect();
-    let errors: Vec<_> = compilation.diagnostics().filter(|diagnostic| diagnostic.is_error()).collect();
+    let errors: Vec<_> = analysis.diagnostics().filter(|diagnostic| diagnostic.is_error()).collect();
     let printing = match args.format {
         Format::Text => terminal::print(&hosts.iter().map(Shown::text).collect::<Vec<_>>().join("\n")),
         Format::Json => terminal::print_json(&Output {
@@ -87,24 +71,7 @@ pub fn run(args: &Args) -> Outcome {
     Verdict::findings_if(!errors.is_empty()).after(printing)
 }
 
-impl<'a> Shown<'a> {
-    fn new(dialect: Dialect, roles: &[&'a Judged], mode: Mode, host: &'a Host) -> Self {
-        let mut shown =
-            Self { dialect, tools: Vec::new(), commands: Vec::new(), skipped_commands: Vec::new(), catalog: None };
-        if dialect == Dialect::AgentPlugins {
-            shown.tools = vec![Mode::Standalone.schema(), Mode::Team.schema()];
-            shown.catalog = Some(catalog::catalog(roles, mode));
-            return shown;
-        }
-        let offered = |command: Command<'a>| Offered { call: command.request("TASK", host), command };
-        let skipped =
-            |file: &&'a Judged| Some(Skipped { role: &file.name, reason: command_name(&file.name, host).err()? });
-        shown.tools.extend(crate::zeta::tool::schema(roles, host));
-        shown.commands.extend(commands(roles, host).into_iter().map(offered));
-        shown.skipped_commands.extend(roles.iter().filter(|_| host.commands).filter_map(skipped));
-        shown
-    }
-
+impl Shown<'_> {
     fn text(&self) -> String {
         let heading = |title: &str| styled(BOLD, format!("{} ({})", printable(title), self.dialect)) + "\n";
         let indented = |text: &str| {
@@ -114,21 +81,22 @@ impl<'a> Shown<'a> {
             [heading(&format!("Tool {}", tool.name)), indented(&tool.description), "\n".to_owned(), parameters(tool)]
                 .concat()
         };
-        let mut sections: Vec<_> = self.tools.iter().map(tool).collect();
+        let mut sections: Vec<_> = self.offer.tools.iter().map(tool).collect();
         let mut table = Table::default();
-        for Offered { command, call } in &self.commands {
+        for OfferedCommand { command, call } in &self.offer.commands {
             table.row([
                 format!("/{} {}", command.name, call.prompt),
                 format!("asks for {}(role: {}, prompt: {}), in the foreground", call.tool, call.role, call.prompt),
             ]);
         }
-        self.skipped_commands
+        self.offer
+            .skipped_commands
             .iter()
-            .for_each(|Skipped { role, reason }| table.row([&format!("none for {role}"), reason]));
+            .for_each(|SkippedCommand { role, reason }| table.row([&format!("none for {role}"), reason]));
         sections.extend(
             Some(table.render("  ")).filter(|lines| !lines.is_empty()).map(|lines| heading("Slash commands") + &lines),
         );
-        sections.extend(self.catalog.iter().map(|message| {
+        sections.extend(self.offer.catalog.iter().map(|message| {
             let size = format!("\n  {} entries, {} bytes, {}\n", message.entries.len(), message.bytes, message.digest);
             [heading(&format!("Message {}", catalog::TITLE)), indented(&message.text), size].concat()
         }));

@@ -8,13 +8,13 @@ use crate::base::failure::Failure;
 use crate::base::parallel;
 use crate::base::style::{BOLD, styled};
 use crate::base::text::{counted, printable};
-use crate::compile::Compilation;
-use crate::compile::judged::Status;
-use crate::fix::{Fixed, fix_all};
+use crate::output::json::CheckOutput;
 use crate::output::manifest::VERSION;
-use crate::output::manifest::output::CheckOutput;
 use crate::output::render::{github, report, sarif};
-use crate::routing::Call;
+use crate::project::Analysis;
+use crate::project::Scope;
+use crate::project::fix::Fixed;
+use crate::resolve::roster::Status;
 use crate::workspace::terminal;
 use crate::workspace::writer::{Rewrite, rewrite_all};
 use crate::workspace::{Inputs, Workspace};
@@ -24,7 +24,7 @@ use crate::workspace::{Inputs, Workspace};
 #[command(after_help = "\
 Examples:
   rolec check                          Every role folder of this project
-  rolec check --fix roles/triage.md    One file, judged among its siblings
+  rolec check --fix roles/triage.md    One file, checked among its siblings
   rolec check --diff --unsafe-fixes    What all fixes would change
   rolec check --strict --format github")]
 #[command(group = clap::ArgGroup::new("fixing").args(["fix", "diff"]).multiple(true))]
@@ -35,7 +35,7 @@ pub struct Args {
     /// Print the fixes as a patch, and change nothing
     #[arg(long, conflicts_with = "format")]
     diff: bool,
-    /// Also take the fixes that grant a tool or change a persona
+    /// Also take the fixes that guess, grant a tool or change a persona
     #[arg(long, requires = "fixing")]
     unsafe_fixes: bool,
     /// Fail on warnings too
@@ -66,23 +66,23 @@ pub fn run(args: &Args) -> Outcome {
     if args.watch {
         return watch::run(&args.inputs, |workspace| check(args, workspace));
     }
-    check(args, &Workspace::open(&args.inputs)?)
+    check(args, Workspace::open(&args.inputs)?)
 }
 
-fn check(args: &Args, workspace: &Workspace) -> Outcome {
+fn check(args: &Args, mut workspace: Workspace) -> Outcome {
     if !args.fix && !args.diff {
-        return print(args, workspace, workspace.compile(&Call::default(), false));
+        let analysis = workspace.analyse(Scope::Reported);
+        return print(args, workspace, analysis);
     }
-    let compile = |roots: &[_]| workspace.compile_roots(roots, &Call::default(), true);
-    let (fixed, compilation) = fix_all(&mut workspace.roots.clone(), args.unsafe_fixes, compile);
+    let (fixed, analysis) = workspace.fix(args.unsafe_fixes);
     if args.diff {
         terminal::tell(&format!(
             "Would fix {}. That leaves {}.\n",
             counted(fixed.len(), "file"),
-            report::tally(compilation.diagnostics())
+            report::tally(analysis.diagnostics())
         ));
-        let patch: String = fixed.iter().map(|file| patch(file, workspace)).collect();
-        let verdict = Verdict::findings_if(!fixed.is_empty() || fails(args, &compilation));
+        let patch: String = fixed.iter().map(|file| patch(file, &workspace)).collect();
+        let verdict = Verdict::findings_if(!fixed.is_empty() || fails(args, &analysis));
         return verdict.after(terminal::print_exactly(|out| out.write_all(patch.as_bytes())));
     }
     let bytes = parallel::map(&fixed, |file| (file.before.encode(), file.after.encode()));
@@ -93,38 +93,43 @@ fn check(args: &Args, workspace: &Workspace) -> Outcome {
     });
     terminal::tell(&log.collect::<String>());
     written.into_iter().collect::<Result<(), Failure>>()?;
-    print(args, workspace, compilation)
+    print(args, workspace, analysis)
 }
 
-fn fails(args: &Args, compilation: &Compilation) -> bool {
+fn fails(args: &Args, analysis: &Analysis) -> bool {
     let least = if args.strict { Severity::Warning } else { Severity::Error };
-    compilation.diagnostics().any(|diagnostic| diagnostic.severity >= least)
+    analysis.diagnostics().any(|diagnostic| diagnostic.severity >= least)
 }
 
-fn print(args: &Args, workspace: &Workspace, compilation: Compilation) -> Outcome {
-    let diagnostics: Vec<_> = compilation.diagnostics().collect();
+fn print(args: &Args, workspace: Workspace, analysis: Analysis) -> Outcome {
+    let diagnostics: Vec<_> = analysis.diagnostics().collect();
     let path_of = |shown: &str| workspace.path_from_here(shown);
-    let summary = || summary(workspace, &compilation, &diagnostics);
+    let summary = || summary(&workspace, &analysis, &diagnostics);
     let printing = match args.format {
-        Format::Text => terminal::print(&(report::diagnostics(compilation.diagnostics(), !args.verbose) + &summary())),
-        Format::Github => terminal::print(&(github::annotations(&diagnostics, &path_of) + &summary())),
-        Format::Sarif => terminal::print_json(&sarif::log(&diagnostics, &workspace.dialects(), &path_of)),
+        Format::Text => terminal::print(&(report::diagnostics(analysis.diagnostics(), !args.verbose) + &summary()))
+            .map_err(Failure::from),
+        Format::Github => {
+            terminal::print(&(github::annotations(&diagnostics, &path_of) + &summary())).map_err(Failure::from)
+        }
+        Format::Sarif => {
+            terminal::print_json(&sarif::log(&diagnostics, &workspace.dialects(), &path_of)).map_err(Failure::from)
+        }
         Format::Json => terminal::print_exactly(|out| {
             CheckOutput { version: VERSION, dialects: workspace.dialects(), diagnostics: &diagnostics }.write(out)
         }),
     };
-    let verdict = Verdict::findings_if(fails(args, &compilation));
+    let verdict = Verdict::findings_if(fails(args, &analysis));
     if !args.watch {
         // The process is about to end, and freeing each diagnostic would only delay that.
-        std::mem::forget(compilation);
+        std::mem::forget((analysis, workspace));
     }
     verdict.after(printing)
 }
 
-fn summary(workspace: &Workspace, compilation: &Compilation, diagnostics: &[&Diagnostic]) -> String {
+fn summary(workspace: &Workspace, analysis: &Analysis, diagnostics: &[&Diagnostic]) -> String {
     let files =
-        compilation.reported().filter(|file| file.status != Status::NotARole || !file.diagnostics.is_empty()).count();
-    let fixable = diagnostics.iter().filter(|diagnostic| diagnostic.fix.as_ref().is_some_and(|fix| fix.safe)).count();
+        analysis.reported().filter(|file| file.status != Status::NotARole || !file.diagnostics.is_empty()).count();
+    let fixable = diagnostics.iter().filter(|diagnostic| diagnostic.has_safe_fix()).count();
     let hint = if fixable > 0 { format!(" `--fix` mends {fixable}.") } else { String::new() };
     let (dialects, tally) = (report::dialect_names(&workspace.dialects()), report::tally(diagnostics.iter().copied()));
     styled(BOLD, format!("Checked {} as {dialects}: {tally}.{hint}", counted(files, "file"))) + "\n"

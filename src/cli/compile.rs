@@ -3,25 +3,24 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use percent_encoding::utf8_percent_encode;
-
 use super::{Format, Outcome, Verdict};
-use crate::base::diagnostic::{Diagnostic, Severity, codes};
+use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::base::failure::{Failure, quoted_path};
 use crate::base::style::{BOLD, styled};
-use crate::base::text::{NOT_IN_NAME, counted, pretty_json, printable};
-use crate::compile::Compilation;
-use crate::compile::judged::Status;
-use crate::compile::root::is_shipped;
+use crate::base::text::{counted, printable};
 use crate::output::diff::Context;
 use crate::output::emit;
-use crate::output::manifest::Target;
-use crate::output::manifest::output::write_compiled;
+use crate::output::files::{OutputKind, Owner, manifest_file};
+use crate::output::json::write_compiled;
+use crate::output::manifest::{ManifestBuilder, Target};
 use crate::output::render::{report, roster};
-use crate::role::setup::Setup;
-use crate::routing::Call;
-use crate::workspace::ledger::{self, Kind, Owner};
-use crate::workspace::out_dir::{Changes, Output, Plan};
+use crate::project::Analysis;
+use crate::project::Scope;
+use crate::resolve::roster::Status;
+use crate::role::root::is_shipped_path;
+use crate::rules::not_in_preset;
+use crate::workspace::ledger;
+use crate::workspace::out_dir::{Changes, Plan};
 use crate::workspace::terminal;
 use crate::workspace::{Inputs, Workspace, assets};
 
@@ -42,7 +41,7 @@ pub struct Args {
     check: bool,
     /// What to write
     #[arg(long, default_value = "manifests", requires_if("presets", "out"))]
-    emit: Kind,
+    emit: OutputKind,
     /// `text` gives a summary for people
     #[arg(long, default_value = "json", conflicts_with = "out")]
     format: Format,
@@ -52,77 +51,60 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let mut workspace = Workspace::open(&args.inputs)?;
-    if args.emit == Kind::Presets {
-        emit::prepare(&mut workspace.setup, &workspace.roots)?;
+    if args.emit == OutputKind::Presets {
+        emit::prepare(&mut workspace.project)?;
     }
-    let (setup, compilation) = (&workspace.setup, workspace.compile(&Call::default(), true));
-    let targets = compilation.targets(setup, |file| file.is_reported);
+    // The output's `context` speaks of every role, whichever files were asked for.
+    let analysis = workspace.analyse(Scope::All);
+    let targets = Target::all(&analysis);
     // Notes stay in the manifests, where they cost a build log nothing.
     let is_told =
-        |diagnostic: &&Diagnostic| diagnostic.severity > Severity::Note || diagnostic.code == codes::NOT_IN_PRESET;
-    let (dialects, tally) = (report::dialect_names(&workspace.dialects()), report::tally(compilation.diagnostics()));
-    let what = counted(targets.len(), if args.emit == Kind::Presets { "preset" } else { "manifest" });
+        |diagnostic: &&Diagnostic| diagnostic.severity > Severity::Note || diagnostic.code == not_in_preset::CODE;
+    let (dialects, tally) = (report::dialect_names(&workspace.dialects()), report::tally(analysis.diagnostics()));
+    let what = counted(targets.len(), if args.emit == OutputKind::Presets { "preset" } else { "manifest" });
     let summary = styled(BOLD, format!("Compiled {what} as {dialects}: {tally}.")) + "\n";
     let printing = match (&args.out, args.format) {
-        (None, Format::Json) => terminal::print_exactly(|out| write_compiled(out, &compilation, setup)),
-        (None, Format::Text) => {
-            terminal::print(&roster::summary(targets.iter().filter_map(|target| target.manifest(setup))))
-        }
+        (None, Format::Json) => terminal::print_exactly(|out| write_compiled(out, &analysis)),
+        (None, Format::Text) => terminal::print(&roster::summary(&targets)).map_err(Failure::from),
         (Some(_), _) => Ok(()),
     };
-    terminal::tell(&(report::diagnostics(compilation.diagnostics().filter(is_told), true) + &summary));
+    terminal::tell(&(report::diagnostics(analysis.diagnostics().filter(is_told), true) + &summary));
     let outcome = match &args.out {
-        Some(folder) if compilation.has_error() => {
+        Some(folder) if analysis.has_error() => {
             terminal::tell(&format!("Nothing was written to {}.\n", quoted_path(folder)));
             Ok(Verdict::Findings)
         }
-        Some(folder) => update(folder, args, &workspace, &compilation, &targets),
-        None => Verdict::findings_if(compilation.has_error()).after(printing),
+        Some(folder) => update(folder, args, &workspace, &analysis, &targets),
+        None => Verdict::findings_if(analysis.has_error()).after(printing),
     };
     // The process is about to end, and freeing each file would only delay that.
-    std::mem::forget(compilation);
+    std::mem::forget((analysis, workspace));
     outcome
 }
 
-fn update(
-    folder: &Path,
-    args: &Args,
-    workspace: &Workspace,
-    compilation: &Compilation,
-    targets: &[Target<'_>],
-) -> Outcome {
-    let setup = &workspace.setup;
-    let assets = if args.emit == Kind::Presets { assets::read(workspace, folder)? } else { Vec::new() };
+fn update(folder: &Path, args: &Args, workspace: &Workspace, analysis: &Analysis, targets: &[Target<'_>]) -> Outcome {
+    let setup = &analysis.setup;
+    let builder = ManifestBuilder::new(targets);
+    let assets = if args.emit == OutputKind::Presets { assets::read(workspace, folder)? } else { Vec::new() };
     let outputs = match args.emit {
-        Kind::Manifests => targets.iter().map(|&target| manifest_file(target, setup)).collect(),
-        Kind::Presets => emit::presets(targets, &assets, setup)?,
+        OutputKind::Manifests => targets.iter().map(|&target| manifest_file(target, &builder)).collect(),
+        OutputKind::Presets => emit::presets(targets, &assets, setup)?,
     };
-    let serving = compilation.files.iter().filter(|file| file.status == Status::Serves);
-    let serving: HashSet<_> = serving.map(|file| file.source.path.as_str()).collect();
+    let serving = analysis.files().filter(|file| file.status == Status::Serves);
+    let serving: HashSet<_> = serving.map(|file| file.path()).collect();
     let parents: Vec<_> = (0..setup.parents.len()).map(|index| setup.named_parent(index)).collect();
     let is_in_scope = |owner: &Owner, has_moved| {
-        let was_read = if is_shipped(&owner.source) {
+        let was_read = if is_shipped_path(&owner.source) {
             args.inputs.shipped
-                || workspace.roots.iter().any(|root| root.is_shipped()) && !serving.contains(owner.source.as_str())
+                || workspace.project.roots().iter().any(|root| root.is_shipped)
+                    && !serving.contains(owner.source.as_str())
         } else {
             workspace.covers(&owner.source, has_moved)
         };
         owner.kind == args.emit && was_read && parents.contains(&owner.parent.as_deref())
     };
-    let plan = Plan { folder, outputs, context: Context::of(compilation, setup), is_in_scope: &is_in_scope };
+    let plan = Plan { folder, outputs, context: Context::of(analysis)?, is_in_scope: &is_in_scope };
     if args.check { report_staleness(folder, &plan.check()?) } else { report_changes(folder, &plan.write()?) }
-}
-
-fn manifest_file<'a>(target: Target<'a>, setup: &'a Setup) -> Output<'a> {
-    let parent = setup.named_parent(target.parent);
-    // A leading dot would hide the file, and could take the ledger's name.
-    let encoded = |text| utf8_percent_encode(text, NOT_IN_NAME).to_string();
-    let name =
-        std::iter::once(target.file.name.as_str()).chain(parent).map(encoded).collect::<Vec<_>>().join("@") + ".json";
-    let name = name.strip_prefix('.').map_or_else(|| name.clone(), |rest| format!("%2E{rest}"));
-    let owner =
-        Owner { kind: Kind::Manifests, parent: parent.map(str::to_owned), source: target.file.source.path.clone() };
-    Output::new(name, owner, move || pretty_json(&target.manifest(setup)))
 }
 
 fn report_changes(folder: &Path, changes: &Changes) -> Outcome {

@@ -1,13 +1,13 @@
 //! `rolec explain`.
 
 use super::{Outcome, Verdict};
-use crate::base::diagnostic::codes;
 use crate::base::failure::Failure;
 use crate::base::text::quoted;
 use crate::output::render::explanation;
+use crate::rules::{find_code, nearest_code};
 use crate::workspace::terminal;
 
-/// Give a diagnostic's cause, an example and the cure
+/// Give a diagnostic's cause, an example and what to do
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rolec explain ignored-restriction")]
 pub struct Args {
@@ -20,7 +20,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let text = match &args.code {
-        Some(name) => explanation::explain(codes::find(name).ok_or_else(|| unknown(name))?),
+        Some(name) => explanation::explain(find_code(name).ok_or_else(|| unknown(name))?),
         None if args.all => explanation::reference_page(),
         None => explanation::list(),
     };
@@ -28,7 +28,7 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 fn unknown(name: &str) -> Failure {
-    let help = codes::nearest(name)
+    let help = nearest_code(name)
         .map_or_else(|| "`rolec explain` lists the codes".to_owned(), |code| format!("did you mean `{code}`?"));
     Failure::with_help(format!("there is no diagnostic {}", quoted(name)), help)
 }

@@ -1,14 +1,13 @@
 //! `rolec import`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::{Format, Outcome, Verdict};
-use crate::base::dialect::Dialect;
 use crate::base::failure::{Failure, quoted_path};
 use crate::base::parallel;
-use crate::compile::root::Root;
-use crate::import::report::{FileReport, Report, Status};
-use crate::import::{Destination, ModelMapping, NoRole, Target, import};
+use crate::output::import_report::{FileReport, ImportStatus, Report};
+use crate::project::import::{Destination, ModelMapping, NoRole, Target, import};
 use crate::workspace::paths::Place;
 use crate::workspace::terminal;
 use crate::workspace::writer::LockedFolder;
@@ -50,9 +49,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Outcome {
     let out = Place::new(&args.out)?;
     let settings = Settings { config: args.config.clone(), ..Settings::default() };
-    let setup = Configured::load(&settings, std::slice::from_ref(&out))?.setup()?;
-    let sources = Root::new("", Dialect::AgentPlugins, 0, sources::list(&args.paths, &args.out)?);
-    let imported = import(&sources, &files::read_role, &args.map_model, &setup);
+    let setup = Arc::new(Configured::load(&settings, std::slice::from_ref(&out))?.setup()?);
+    let sources = sources::list(&args.paths, &args.out)?;
+    let imported = import(&sources, files::read_role, &args.map_model, &setup);
     if imported.iter().all(|file| matches!(file.role, Err(NoRole::Skipped(_)))) {
         let paths: Vec<_> = args.paths.iter().map(|path| quoted_path(path)).collect();
         let help = "an agent is Markdown with frontmatter, or TOML with `developer_instructions`";
@@ -62,8 +61,9 @@ pub fn run(args: &Args) -> Outcome {
     let folder = LockedFolder::lock(&args.out)?;
     let workspace =
         Workspace::open_even_if_empty(&Inputs { paths: vec![args.out.clone()], settings, ..Inputs::default() })?;
-    if workspace.folders_of(Dialect::AgentPlugins).any(|(.., folder)| folder.absolute == out.absolute) {
-        let message = format!("{} is read as agent-plugins, where no tool list is enforced", quoted_path(&args.out));
+    let root = workspace.roots_on_disk().find(|(.., folder)| folder.absolute == out.absolute);
+    if let Some((_, root, _)) = root.filter(|(_, root, _)| !root.dialect.plugin().enforces_tools) {
+        let message = format!("{} is read as {}, where no tool list is enforced", quoted_path(&args.out), root.dialect);
         return Err(Failure::with_help(message, "choose another folder, or give it the dialect `zeta` in rolec.toml"));
     }
     let (present, lower) = (role_folder::read_files(&args.out)?, workspace.lower_ids(&out)?);
@@ -80,17 +80,17 @@ pub fn run(args: &Args) -> Outcome {
             Ok((place.shown(None), status))
         })
     }));
-    let verdict = Verdict::findings_if(report.count(Status::Refused) > 0).after(match args.format {
+    let verdict = Verdict::findings_if(report.count(ImportStatus::Refused) > 0).after(match args.format {
         Format::Text => terminal::print(&report.text(!args.verbose)),
         Format::Json => terminal::print_json(&report),
     });
     failure.into_inner().map_or(verdict, Err)
 }
 
-fn store(folder: &LockedFolder, target: &Target<'_>) -> Result<Status, Failure> {
+fn store(folder: &LockedFolder, target: &Target<'_>) -> Result<ImportStatus, Failure> {
     if target.old == Some(&target.new) {
-        return Ok(Status::Unchanged);
+        return Ok(ImportStatus::Unchanged);
     }
     folder.write(&target.name, target.old.into(), &target.new)?;
-    Ok(if target.old.is_some() { Status::Replaced } else { Status::Written })
+    Ok(if target.old.is_some() { ImportStatus::Replaced } else { ImportStatus::Written })
 }

@@ -70,8 +70,8 @@ impl Verdict {
     }
 
     /// A reader that leaves early, as `head` does, changes no verdict.
-    fn after(self, printing: std::io::Result<()>) -> Outcome {
-        match printing.map_err(Failure::from) {
+    fn after(self, printing: Result<(), impl Into<Failure>>) -> Outcome {
+        match printing.map_err(Into::into) {
             Ok(()) | Err(Failure::ClosedPipe) => Ok(self),
             Err(failure) => Err(failure),
         }

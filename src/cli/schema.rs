@@ -4,8 +4,8 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, schema_for};
 
 use super::{Outcome, Verdict};
+use crate::output::json::{CheckOutput, CompileOutput};
 use crate::output::manifest::Manifest;
-use crate::output::manifest::output::{CheckOutput, CompileOutput};
 use crate::workspace::terminal;
 
 /// Print a JSON Schema
@@ -45,8 +45,8 @@ pub fn run(args: &Args) -> Outcome {
         Subject::Check => written::<CheckOutput<'_>>(),
         Subject::Diff => written::<crate::output::diff::DiffOutput<'_>>(),
         Subject::Config => schema_for!(crate::role::config::Config),
-        Subject::Frontmatter => crate::zeta::frontmatter_schema(),
-        Subject::Card => crate::agent_plugins::card::schema(),
+        Subject::Frontmatter => (crate::formats::zeta::PLUGIN.schema)(),
+        Subject::Card => (crate::formats::cards::PLUGIN.schema)(),
         Subject::Host => schema_for!(crate::host::Host),
         Subject::Protocol => schema_for!(crate::adapter::Line),
     };

@@ -1,11 +1,11 @@
 //! `rolec show`.
 
 use super::{Format, Outcome, Verdict};
-use crate::base::dialect::Dialect;
 use crate::base::failure::Failure;
-use crate::output::manifest::Manifest;
+use crate::output::manifest::{ManifestBuilder, Target};
 use crate::output::render::{report, role};
-use crate::routing::Call;
+use crate::project::Scope;
+use crate::role::call::Call;
 use crate::workspace::terminal;
 use crate::workspace::{Inputs, Workspace};
 
@@ -29,34 +29,23 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let workspace = Workspace::open_as_host(&args.inputs)?;
-    let (setup, compilation) = (&workspace.setup, workspace.compile(&args.call, true));
-    let (file, files) = compilation.about(&args.role)?;
-    match file.dialect {
-        Dialect::Zeta if args.call.effort.is_some() => {
-            return Err(Failure::with_help("a zeta call has no effort", "the role's `effort` decides"));
-        }
-        Dialect::AgentPlugins if args.call.route.is_some() => {
-            return Err(Failure::with_help(
-                "agent-plugins has no aliases for `--route`",
-                "give `--provider` and `--model`",
-            ));
-        }
-        _ => {}
-    }
-    let manifest = Manifest::of(file, 0, setup);
-    let verdict = Verdict::findings_if(manifest.is_none());
-    verdict.after(match (args.format, manifest) {
-        (Format::Text, _) => terminal::print(&role::show(&files, &compilation, setup)),
-        _ if setup.parents.len() > 1 => {
+    let mut workspace = Workspace::open_as_host(&args.inputs)?;
+    workspace.project.change_setup(|setup| setup.call = args.call.clone());
+    let analysis = workspace.analyse(Scope::Role(&args.role));
+    let (file, files) = analysis.about(&args.role)?;
+    (file.plugin().check_call)(&args.call)?;
+    let target = Target::of(file, &analysis.setup).next();
+    Verdict::findings_if(target.is_none()).after(match (args.format, target) {
+        (Format::Text, _) => terminal::print(&role::show(&files, &analysis)?),
+        _ if analysis.setup.parents.len() > 1 => {
             return Err(Failure::with_help("a manifest has one parent", "choose it with `--parent`"));
         }
-        (Format::Json, Some(manifest)) => {
-            terminal::tell(&report::diagnostics(&compilation.general, true));
-            terminal::print_json(&manifest)
+        (Format::Json, Some(target)) => {
+            terminal::tell(&report::diagnostics(&analysis.general, true));
+            terminal::print_json(&ManifestBuilder::new(&[target]).build(target)?)
         }
         (Format::Json, None) => {
-            terminal::tell(&role::show(&files, &compilation, setup));
+            terminal::tell(&role::show(&files, &analysis)?);
             Ok(())
         }
     })

@@ -9,18 +9,19 @@ use notify_debouncer_full::{DebounceEventResult, new_debouncer};
 
 use super::Outcome;
 use crate::base::failure::Failure;
+use crate::workspace::paths::Place;
 use crate::workspace::terminal;
-use crate::workspace::{Inputs, Workspace, discovery};
+use crate::workspace::{Inputs, Workspace, discovery, nearest_config};
 
 const SETTLING_TIME: Duration = Duration::from_millis(100);
 
-pub fn run(inputs: &Inputs, check: impl Fn(&Workspace) -> Outcome) -> Outcome {
+pub fn run(inputs: &Inputs, check: impl Fn(Workspace) -> Outcome) -> Outcome {
     if inputs.settings.preset.as_deref() == Some(Path::new("-")) {
         return Err(Failure::with_help("`--watch` cannot read stdin a second time", "give `--preset` a file"));
     }
     let (sender, changes) = std::sync::mpsc::channel();
     let mut watcher = new_debouncer(SETTLING_TIME, None, sender).map_err(Failure::to("watch", Path::new(".")))?;
-    let mut watched = Watched::of(&Workspace::open_even_if_empty(inputs)?);
+    let mut watched = Watched::before_settings(inputs)?;
     loop {
         // A root that was replaced whole needs a new watch. It is set before reading, so no save is missed.
         watched = match Workspace::open_even_if_empty(inputs) {
@@ -40,7 +41,7 @@ pub fn run(inputs: &Inputs, check: impl Fn(&Workspace) -> Outcome) -> Outcome {
                 watcher.watch(folder, mode).map_err(Failure::to("watch", folder))?;
             }
         }
-        if let Err(failure) = Workspace::open(inputs).and_then(|workspace| check(&workspace)) {
+        if let Err(failure) = Workspace::open(inputs).and_then(&check) {
             super::report(&failure);
         }
         terminal::tell("Watching for changes. Ctrl-C stops.\n");
@@ -58,6 +59,24 @@ struct Watched {
 }
 
 impl Watched {
+    /// What to watch until the settings can first be read.
+    fn before_settings(inputs: &Inputs) -> Result<Self, Failure> {
+        let places = inputs.paths.iter().map(|path| Place::existing(path)).collect::<Result<Vec<_>, _>>()?;
+        let start = places.into_iter().next().map_or_else(|| Place::new(Path::new(".")), Ok)?;
+        let named = [&inputs.settings.config, &inputs.settings.preset]
+            .into_iter()
+            .flatten()
+            .filter_map(|path| Place::new(path).ok());
+        let config = nearest_config(&start);
+        let projects = config.iter().filter_map(|file| file.parent()).map(Path::to_owned).collect();
+        Ok(Self {
+            roots: Vec::new(),
+            projects,
+            files: named.map(|place| place.absolute).chain(config).collect(),
+            is_stale: true,
+        })
+    }
+
     fn of(workspace: &Workspace) -> Self {
         let configured = &workspace.configured;
         let config = configured.file.clone().unwrap_or_else(|| configured.folder.join(crate::role::config::FILE_NAME));
@@ -65,7 +84,7 @@ impl Watched {
         let files = [Some(config), configured.preset.clone(), rows, configured.host.clone()];
         Self {
             roots: workspace.folders.iter().map(|place| place.absolute.clone()).collect(),
-            projects: workspace.projects.iter().map(|place| place.absolute.clone()).collect(),
+            projects: workspace.searched.iter().map(|place| place.absolute.clone()).collect(),
             files: files.into_iter().flatten().map(|place| place.absolute).collect(),
             is_stale: false,
         }
@@ -77,6 +96,8 @@ impl Watched {
             let may_be_role =
                 path.extension().is_none() || path.is_dir() || path.to_string_lossy().to_lowercase().contains(".md");
             self.files.contains(path)
+                // It decides which folders are searched for roles.
+                || path.ends_with(".gitignore")
                 || path.is_dir()
                 || self.is_stale
                     && path.extension().is_some_and(|end| ["yml", "yaml", "json"].iter().any(|it| end == *it))

@@ -1,6 +1,6 @@
 //! The tables of spec/protocol.md: what each operation takes, and what each feature compares.
 
-use crate::base::dialect::Dialect::{self, AgentPlugins, Zeta};
+use crate::base::dialect::Dialect;
 
 /// The feature that has no cases of its own, and turns on the comparison of `codes`.
 pub const DIAGNOSTICS: &str = "diagnostics";
@@ -31,13 +31,15 @@ pub const FOLDERS: &[&str] = &["roots", "home", "project"];
 /// One operation under one feature. Its lists are names with spaces between them.
 pub struct Operation {
     /// None when both dialects have it.
-    dialect: Option<Dialect>,
+    dialect: Option<&'static str>,
     op: &'static str,
     feature: &'static str,
     inputs: &'static str,
     fields: &'static str,
 }
 
+const ZETA: Option<&str> = Some("zeta");
+const CARDS: Option<&str> = Some("agent-plugins");
 const ROSTER: &str = "roots host home project";
 const RESOLVE: &str = "roots host home project role caller parent presets call";
 const TOOL: &str = "roots host home project mode";
@@ -50,24 +52,24 @@ const OPERATIONS: &[Operation] = &[
     row(None, "resolve", "presets", RESOLVE, "preset rows"),
     row(None, "resolve", "tools", RESOLVE, "mask tools"),
     row(None, "tool", "schema", TOOL, "name description parameters required roles routes"),
-    row(Some(Zeta), "call", "calls", "host depth background", "kind"),
-    row(Some(Zeta), "visibility", "tools", "mask tools lateTools ownTools", "tools"),
-    row(Some(Zeta), "commands", "commands", "roots host", "commands"),
-    row(Some(Zeta), "command", "commands", "roots host line", "call"),
-    row(Some(Zeta), "reuse", "reuse", "steps", "results"),
-    row(Some(Zeta), "upkeep", "upkeep", "steps", "files stubs roles disabled badges"),
-    row(Some(AgentPlugins), "call", "calls", "agent services tool background name members", "kind result"),
-    row(Some(AgentPlugins), "names", "roster", "cards", "names"),
-    row(Some(AgentPlugins), "catalog", "catalog", TOOL, "entries text"),
-    row(Some(AgentPlugins), "publish", "publishing", "entries complete mode guidance history", "publish names"),
-    row(Some(AgentPlugins), "surface", "modes", "agent services", "tool catalog coordination"),
-    row(Some(AgentPlugins), "members", "members", "steps", "members"),
-    row(Some(AgentPlugins), "edit", "edits", "source text edits", "text frontmatter body"),
-    row(Some(AgentPlugins), "choices", "edits", "host provider model effort", "efforts"),
+    row(ZETA, "call", "calls", "host depth background", "kind"),
+    row(ZETA, "visibility", "tools", "mask tools lateTools ownTools", "tools"),
+    row(ZETA, "commands", "commands", "roots host", "commands"),
+    row(ZETA, "command", "commands", "roots host line", "call"),
+    row(ZETA, "reuse", "reuse", "steps", "results"),
+    row(ZETA, "upkeep", "upkeep", "steps", "files stubs roles disabled badges"),
+    row(CARDS, "call", "calls", "agent services tool background name members", "kind result"),
+    row(CARDS, "names", "roster", "cards", "names"),
+    row(CARDS, "catalog", "catalog", TOOL, "entries text"),
+    row(CARDS, "publish", "publishing", "entries complete mode guidance history", "publish names"),
+    row(CARDS, "surface", "modes", "agent services", "tool catalog coordination"),
+    row(CARDS, "members", "members", "steps", "members"),
+    row(CARDS, "edit", "edits", "source text edits", "text frontmatter body"),
+    row(CARDS, "choices", "edits", "host provider model effort", "efforts"),
 ];
 
 const fn row(
-    dialect: Option<Dialect>,
+    dialect: Option<&'static str>,
     op: &'static str,
     feature: &'static str,
     inputs: &'static str,
@@ -78,9 +80,9 @@ const fn row(
 
 impl Operation {
     pub fn find(dialect: Dialect, op: &str, feature: &str) -> Option<&'static Self> {
-        OPERATIONS
-            .iter()
-            .find(|row| row.dialect.is_none_or(|only| only == dialect) && (row.op, row.feature) == (op, feature))
+        OPERATIONS.iter().find(|row| {
+            row.dialect.is_none_or(|only| only == dialect.to_string()) && (row.op, row.feature) == (op, feature)
+        })
     }
 
     pub fn takes(&self, input: &str) -> bool {

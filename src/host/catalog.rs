@@ -76,6 +76,13 @@ impl Caller {
     }
 }
 
+pub const EFFORT_LEVELS: &str = "the levels are off, minimal, low, medium, high, xhigh and max";
+
+pub fn not_an_effort_level(word: &str) -> Diagnostic {
+    codes::UNKNOWN_EFFORT.says(format!("{} is not an effort level", quoted(word))).help(EFFORT_LEVELS)
+}
+
+/// What the host knows of a route.
 #[derive(Clone, Copy, Debug)]
 pub enum Listing<'a> {
     Known(&'a Model),

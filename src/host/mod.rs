@@ -1,5 +1,6 @@
 //! All that a host knows, as data: its tools, its models and the role plugin's settings.
 
+mod abilities;
 mod catalog;
 pub mod preset;
 mod tool_table;
@@ -9,18 +10,21 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use catalog::{Caller, Listing, Model, Route};
-pub use tool_table::{Ability, Plugin, RUN_CODE};
+pub use abilities::{Abilities, Ability};
+pub use catalog::{Caller, EFFORT_LEVELS, Listing, Model, Route, not_an_effort_level};
+pub use tool_table::{Plugin, RUN_CODE};
 
 use crate::base::diagnostic::{Diagnostic, codes};
 use crate::base::text::{quoted, quoted_list};
 
-/// Each platform has one of these.
+/// The shell tools. Each platform has one of them.
 pub const SHELLS: [&str; 2] = ["bash", "pwsh"];
+
+pub const DEFAULT_HOST: &str = "dsh-0.2";
 
 /// The hosts that rolec has data for.
 const BUILT_IN: [(&str, &str); 2] = [
-    ("dsh-0.2", include_str!("../../spec/hosts/dsh-0.2.json")),
+    (DEFAULT_HOST, include_str!("../../spec/hosts/dsh-0.2.json")),
     ("dsh-0.1", include_str!("../../spec/hosts/dsh-0.1.json")),
 ];
 
@@ -39,8 +43,10 @@ pub struct Host {
     pub optional_host_tools: BTreeSet<String>,
     /// The host tools that start another agent.
     pub delegation_tools: BTreeSet<String>,
-    /// Which tools give each ability.
+    /// Which tools give each ability. `shell` is for any that runs code, and implies `read`, `write` and `web`.
     pub abilities: BTreeMap<Ability, BTreeSet<String>>,
+    /// The tools that are known to give no ability. One that is neither here nor in `abilities` may give any.
+    pub harmless_tools: BTreeSet<String>,
     /// It keeps each preset in a folder, rather than declaring it in a patch.
     pub directory_presets: bool,
     pub persona_key: String,
@@ -78,6 +84,7 @@ impl Default for Host {
             optional_host_tools: BTreeSet::new(),
             delegation_tools: BTreeSet::new(),
             abilities: BTreeMap::new(),
+            harmless_tools: BTreeSet::new(),
             directory_presets: false,
             persona_key: "prefix".to_owned(),
             other_persona_keys: Vec::new(),

@@ -1,12 +1,12 @@
-//! Which tools a plugin row registers, and what each lets an agent do.
+//! Which tools a plugin row registers.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::Host;
+use super::{Ability, Host};
 use crate::syntax::Node;
 
 /// The tool that no mask holds.
@@ -67,6 +67,16 @@ impl Tool {
 }
 
 impl Plugin {
+    pub fn default_names(&self) -> impl Iterator<Item = &str> {
+        self.tools.iter().map(Tool::default_name)
+    }
+
+    /// The tools that this config renames, each as its new name and its default one.
+    pub fn renamed(&self, config: &Json) -> Vec<(String, String)> {
+        let names = self.tools.iter().filter_map(|tool| Some((tool.registered(config)?, tool.default_name())));
+        names.filter(|(name, default)| name != default).map(|(name, default)| (name.into(), default.into())).collect()
+    }
+
     pub fn registered(&self, config: &Json) -> Vec<String> {
         self.tools.iter().filter_map(|tool| tool.registered(config)).map(str::to_owned).collect()
     }
@@ -79,50 +89,17 @@ impl Plugin {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Ability {
-    Read,
-    Write,
-    Shell,
-    Web,
-    Delegate,
-}
-
-impl Ability {
-    pub const ALL: [Self; 5] = [Self::Read, Self::Write, Self::Shell, Self::Web, Self::Delegate];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Read => "read",
-            Self::Write => "write",
-            Self::Shell => "shell",
-            Self::Web => "web",
-            Self::Delegate => "delegate",
-        }
-    }
-}
-
 impl Host {
     /// Every name that some row or installation of this host could register.
     pub fn known_tools(&self) -> impl Iterator<Item = &str> {
-        let in_table = self.plugins.values().flat_map(|plugin| &plugin.tools).map(Tool::default_name);
+        let in_table = self.plugins.values().flat_map(Plugin::default_names);
         let outside = self.host_tools.iter().chain(&self.optional_host_tools).chain([&self.tool_name]);
         in_table.chain(outside.map(String::as_str))
     }
 
-    pub fn gives(&self, tool: &str, ability: Ability) -> bool {
-        self.abilities.get(&ability).is_some_and(|tools| tools.contains(tool))
-    }
-
-    /// Those of `tools` that can change files: a shell can, too.
-    pub fn writing_tools<'a>(&self, tools: &'a BTreeSet<String>) -> Vec<&'a String> {
-        tools.iter().filter(|tool| self.gives(tool, Ability::Write) || self.gives(tool, Ability::Shell)).collect()
-    }
-
     pub fn add_host_tool(&mut self, tool: &str, delegates: bool) {
         self.host_tools.insert(tool.to_owned());
-        if delegates || self.gives(tool, Ability::Delegate) {
+        if delegates || tool != self.tool_name && self.abilities_of(tool).has(Ability::Delegate) {
             self.delegation_tools.insert(tool.to_owned());
         }
     }

@@ -2,5 +2,8 @@
 
 pub mod diff;
 pub mod emit;
+pub mod files;
+pub mod import_report;
+pub mod json;
 pub mod manifest;
 pub mod render;

@@ -1,18 +1,21 @@
 //! `rolec.toml`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use toml::de::DeValue;
 
+use super::levels::Levels;
+use super::policy::Policy;
 use crate::base::diagnostic::{Diagnostic, codes};
 use crate::base::dialect::Dialect;
 use crate::base::source::{Source, Span};
 use crate::base::text::{nearest, printable, quoted};
-use crate::host::{BackgroundMode, Caller, Host, Model, Platform, Plugin, Route};
-use crate::lint::{Levels, stray_character};
-use crate::policy::Policy;
+use crate::host::{Ability, BackgroundMode, Caller, Host, Model, Platform, Plugin, Route};
+use crate::syntax::declaration::{ToolPattern, tool_pattern};
+use crate::syntax::{keys, stray_character};
 
 pub const FILE_NAME: &str = "rolec.toml";
 
@@ -46,6 +49,10 @@ pub struct Config {
     pub allowed_routes: Option<Vec<RouteName>>,
     /// Tools registered outside any preset, such as an MCP server's.
     pub host_tools: Vec<String>,
+    /// What the tools that the host's data lacks can do. An empty list says that a tool is harmless.
+    pub tool_classes: BTreeMap<String, Vec<Ability>>,
+    /// Frontmatter keys that are yours, and limit nothing.
+    pub own_keys: BTreeSet<String>,
     /// The delegating agent. It is unknown when left out.
     pub caller: Option<CallerSetting>,
     /// Aliases.
@@ -116,25 +123,53 @@ impl Config {
         let config = Self { source: source.clone(), ..read_toml(&source)? };
         if config.allowed_routes.as_ref().is_some_and(Vec::is_empty) {
             let fault =
-                config.fault("allowed-routes", "`allowed-routes` is empty, which a host reads as no restriction");
+                config.fault(&["allowed-routes"], "`allowed-routes` is empty, which a host reads as no restriction");
             return Err(fault.help("list the routes, or remove the key"));
         }
-        let mut defaults = config.models.iter().filter_map(|model| Some((model, model.default_effort.as_ref()?)));
-        if let Some((model, effort)) = defaults.find(|(model, effort)| !model.efforts.contains(effort)) {
+        let mut defaults = config
+            .models
+            .iter()
+            .enumerate()
+            .filter_map(|(index, model)| Some((index, model, model.default_effort.as_ref()?)));
+        if let Some((index, model, effort)) = defaults.find(|(_, model, effort)| !model.efforts.contains(effort)) {
             let message =
                 format!("the default effort {} is not among the `efforts` of {}", quoted(effort), quoted(&model.model));
-            return Err(config.fault("default-effort", message));
+            return Err(config.fault(&["models", &index.to_string(), "default-effort"], message));
         }
-        config.lint.check(&config)?;
+        if let Some(key) = config.own_keys.iter().find(|key| keys::restriction_key(key).is_some()) {
+            let fault = config.fault(
+                &["own-keys", key],
+                format!("{} reads as a restriction, so it cannot be your own key", quoted(key)),
+            );
+            return Err(
+                fault.help("rename the key in your roles, or put `# rolec: ignore[ignored-restriction]` on its line")
+            );
+        }
         Ok(config)
     }
 
-    /// An error at the first place outside a comment where `word` stands.
-    pub fn fault(&self, word: &str, message: impl Into<String>) -> Diagnostic {
-        let source = &self.source;
-        let is_commented = |at: usize| source.slice(&(source.line_at(at).start..at)).contains('#');
-        let start = source.text.match_indices(word).map(|(at, _)| at).find(|&at| !is_commented(at));
-        codes::INVALID_CONFIG.says(message).within(start.map(|at| at..at + word.len())).in_file(source)
+    /// An error at a place in the file. Each step of `path` is a table's key, or an array's text or index.
+    pub fn fault(&self, path: &[&str], message: impl Into<String>) -> Diagnostic {
+        let root = toml::de::DeTable::parse(&self.source.text).map(|table| DeValue::Table(table.into_inner()));
+        let span = root.ok().and_then(|root| span_of(&root, path));
+        codes::INVALID_CONFIG.says(message).within(span).in_file(&self.source)
+    }
+
+    /// `[tool-classes]` can only add to the host's data, since a lower class for `bash` would defeat every policy.
+    pub fn classify_tools(&self, host: &mut Host) -> Result<(), Diagnostic> {
+        for (tool, abilities) in &self.tool_classes {
+            let refuse = |problem: &str, help: &str| {
+                Err(self.fault(&["tool-classes", tool], format!("{} {problem}", quoted(tool))).help(help))
+            };
+            if host.is_classified(tool) {
+                return refuse("has its classes in the host's data", "remove this line");
+            }
+            if !matches!(tool_pattern(tool), ToolPattern::Plain | ToolPattern::Mcp { .. }) {
+                return refuse("is a pattern", "name each tool in full");
+            }
+            host.classify(tool, abilities);
+        }
+        Ok(())
     }
 
     pub fn configure(&self, host: &mut Host) {
@@ -166,12 +201,25 @@ impl Config {
     }
 }
 
-pub fn read_toml<T: serde::de::DeserializeOwned>(source: &Arc<Source>) -> Result<T, Diagnostic> {
+fn span_of(value: &DeValue<'_>, path: &[&str]) -> Option<Span> {
+    let (step, rest) = path.split_first()?;
+    let (span, inner) = match value {
+        DeValue::Table(table) => table.get_key_value(*step).map(|(key, inner)| (key.span(), inner))?,
+        DeValue::Array(items) => {
+            let by_text = items.iter().find(|item| item.get_ref().as_str() == Some(step));
+            by_text.or_else(|| items.get(step.parse::<usize>().ok()?)).map(|item| (item.span(), item))?
+        }
+        _ => return None,
+    };
+    span_of(inner.get_ref(), rest).or(Some(span))
+}
+
+fn read_toml<T: serde::de::DeserializeOwned>(source: &Arc<Source>) -> Result<T, Diagnostic> {
     if let Some(at) = source.first_bad_byte() {
         return Err(codes::INVALID_ENCODING.at(at..at, "the file is not UTF-8 text").in_file(source));
     }
     toml::from_str(&source.text)
-        .map_err(|error| stray_character::blame(rejected(error.message(), error.span()), source).in_file(source))
+        .map_err(|error| stray_character::explain(rejected(error.message(), error.span()), source).in_file(source))
 }
 
 /// serde says "unknown field `x`, expected one of `a`, `b`", which holds all that a suggestion needs.

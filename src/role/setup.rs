@@ -1,33 +1,46 @@
 //! Everything besides the roles that decides a result.
 
-use crate::base::diagnostic::Diagnostic;
-use crate::host::preset::{DEFAULT_PARENT, Form, Parent, Preset, PresetFile};
-use crate::host::{Caller, Host};
-use crate::lint::Levels;
-use crate::policy::Policy;
-use crate::role::config::Config;
+use std::collections::BTreeSet;
 
-#[derive(Debug)]
+use super::call::Call;
+use super::config::Config;
+use super::levels::Levels;
+use super::policy::Policy;
+use crate::base::diagnostic::Diagnostic;
+use crate::host::preset::{DEFAULT_PARENT, Parent, Preset, PresetFile, PresetForm};
+use crate::host::{Caller, DEFAULT_HOST, Host};
+
+#[derive(Clone, Debug)]
 pub struct Setup {
     pub host: Host,
     pub parents: Vec<Parent>,
     /// The user's preset file. Without one, the embedded `standard` is the parent.
     pub preset: Option<PresetFile>,
     pub caller: Option<Caller>,
+    /// Overrides that apply to every role.
+    pub call: Call,
     pub levels: Levels,
+    pub own_keys: BTreeSet<String>,
     pub policy: Policy,
-    /// Roles are lowered for `--emit presets`, where a mask must hold.
+    /// Roles are resolved for `--emit presets`, where a mask must hold.
     pub emits_presets: bool,
 }
 
 impl Setup {
     /// The config beats a dump, and a dump beats the host's data. `host_file` is what `config.host` names, if it is a file.
     pub fn new(config: &Config, host_file: Option<Host>, preset: Option<PresetFile>) -> Result<Self, Diagnostic> {
-        let implied =
-            if preset.as_ref().is_some_and(|file| file.form == Form::Directory) { "dsh-0.1" } else { "dsh-0.2" };
+        let implied = if preset.as_ref().is_some_and(|file| file.form == PresetForm::Directory) {
+            "dsh-0.1"
+        } else {
+            DEFAULT_HOST
+        };
         let name = config.host.as_deref().unwrap_or(implied);
-        let mut host = host_file.or_else(|| Host::built_in(name)).ok_or_else(|| Host::unknown(name))?;
+        let mut host = host_file
+            .map(Host::with_default_classes)
+            .or_else(|| Host::built_in(name))
+            .ok_or_else(|| Host::unknown(name))?;
         host.plugins.extend(config.plugins.clone());
+        config.classify_tools(&mut host)?;
         preset.iter().try_for_each(|file| file.configure(&mut host))?;
         config.configure(&mut host);
 
@@ -51,7 +64,9 @@ impl Setup {
             parents,
             preset,
             caller: config.caller(),
+            call: Call::default(),
             levels: config.lint.clone(),
+            own_keys: config.own_keys.clone(),
             policy: config.policy.clone(),
             emits_presets: false,
         })
@@ -60,11 +75,13 @@ impl Setup {
     /// For a host that is described whole, as in a conformance request.
     pub fn bare(host: Host, parents: Vec<Parent>, caller: Option<Caller>) -> Self {
         Self {
-            host,
+            host: host.with_default_classes(),
             parents,
             preset: None,
             caller,
+            call: Call::default(),
             levels: Levels::default(),
+            own_keys: BTreeSet::new(),
             policy: Policy::default(),
             emits_presets: false,
         }

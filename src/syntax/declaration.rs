@@ -3,6 +3,8 @@
 use pest::Parser;
 use pest::iterators::Pair;
 
+use crate::base::names::{EffortLevel, RoleId};
+
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/declarations.pest"]
 struct Grammar;
@@ -25,12 +27,12 @@ fn texts(rule: Rule, text: &str, part: Rule) -> impl Iterator<Item = &str> {
 }
 
 /// The id that a spelling stands for, if it is one.
-pub fn role_id(spelling: &str) -> Option<String> {
+pub fn role_id(spelling: &str) -> Option<RoleId> {
     let id = spelling.trim().to_lowercase().replace('_', "-");
-    is_slug(&id).then_some(id)
+    is_slug(&id).then(|| RoleId::new(id))
 }
 
-pub fn is_slug(text: &str) -> bool {
+fn is_slug(text: &str) -> bool {
     matches(Rule::id, text, Rule::slug)
 }
 
@@ -44,22 +46,23 @@ pub fn exact_route(text: &str) -> Option<(&str, &str)> {
     Some((parts.next()?.as_str(), parts.next()?.as_str()))
 }
 
-/// How much reasoning a standard level stands for (zeta.effort.weights).
-pub fn effort_weight(text: &str) -> Option<u8> {
+/// The standard level that a word names, in any case.
+pub fn effort_level(text: &str) -> Option<EffortLevel> {
     Some(match first(Rule::effort, text)?.0 {
-        Rule::off => 0,
-        Rule::minimal => 1,
-        Rule::low => 2,
-        Rule::medium => 3,
-        Rule::high => 4,
-        Rule::xhigh => 6,
-        Rule::max => 7,
+        Rule::off => EffortLevel::Off,
+        Rule::minimal => EffortLevel::Minimal,
+        Rule::low => EffortLevel::Low,
+        Rule::medium => EffortLevel::Medium,
+        Rule::high => EffortLevel::High,
+        Rule::xhigh => EffortLevel::ExtraHigh,
+        Rule::max => EffortLevel::Max,
         _ => return None,
     })
 }
 
+/// The shape of an item in a list of tools.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ToolName<'a> {
+pub enum ToolPattern<'a> {
     /// `*` or `all`.
     Every,
     Mcp {
@@ -73,14 +76,14 @@ pub enum ToolName<'a> {
     Glob,
 }
 
-pub fn tool_name(text: &str) -> ToolName<'_> {
+pub fn tool_pattern(text: &str) -> ToolPattern<'_> {
     let mut parts = parts(Rule::tool, text);
     match (parts.next().map(|pair| (pair.as_rule(), pair.as_str())), parts.next()) {
-        (Some((Rule::every_tool, _)), _) => ToolName::Every,
-        (Some((Rule::mcp_server, server)), _) => ToolName::Mcp { server },
-        (Some((Rule::tool_name, tool)), Some(_)) => ToolName::WithArguments { tool },
-        (Some((Rule::tool_glob, _)), _) => ToolName::Glob,
-        _ => ToolName::Plain,
+        (Some((Rule::every_tool, _)), _) => ToolPattern::Every,
+        (Some((Rule::mcp_server, server)), _) => ToolPattern::Mcp { server },
+        (Some((Rule::tool_name, tool)), Some(_)) => ToolPattern::WithArguments { tool },
+        (Some((Rule::tool_glob, _)), _) => ToolPattern::Glob,
+        _ => ToolPattern::Plain,
     }
 }
 

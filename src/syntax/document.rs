@@ -1,4 +1,4 @@
-//! A role file of either dialect: frontmatter entries and a body.
+//! A role file of any format: frontmatter entries and a body.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -8,7 +8,7 @@ use super::envelope::{Declaration, Fence, declarations};
 use super::node::{Entry, Value};
 use super::repair;
 use super::yaml::{self, Reader};
-use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::diagnostic::{Diagnostic, Fix, codes};
 use crate::base::source::{Source, Span};
 use crate::base::splice::Splice;
 
@@ -27,6 +27,11 @@ pub struct Document {
 }
 
 impl Document {
+    /// The document of a format that has no frontmatter, such as TOML.
+    pub fn of_entries(entries: Vec<Entry>, body: Span) -> Self {
+        Self { entries, body, is_complete: true, ..Self::default() }
+    }
+
     /// Always returns a document, with the faults of its syntax beside it.
     pub fn parse(source: &Source) -> (Self, Vec<Diagnostic>) {
         let fence = Fence::find(&source.text);
@@ -40,7 +45,7 @@ impl Document {
         };
         let Some(closing) = &fence.closing else {
             let fault = codes::UNCLOSED_FRONTMATTER.at(fence.opening(), "the frontmatter has no closing `---` line");
-            return (document, vec![fault]);
+            return (document, vec![repair::overlong_fence(source, &fence).unwrap_or(fault)]);
         };
         document.body = closing.end..end;
         let faults = document.read_frontmatter(source, &fence);
@@ -65,6 +70,9 @@ impl Document {
             Err(error) if error.code == codes::LIMIT_EXCEEDED => return vec![error],
             Err(error) => error,
         };
+        if let Some(fault) = repair::overlong_fence(source, fence) {
+            return vec![fault];
+        }
         let (entries, faults) = repair::recover(source, fence.frontmatter.clone(), error);
         self.is_complete = faults.iter().all(|fault| fault.fix.is_some());
         self.entries = entries;
@@ -90,10 +98,11 @@ impl Document {
         self.fence.as_ref()?.closing.as_ref().map(|line| line.start..line.start + "---".len())
     }
 
-    /// What keeps a host from seeing the opening fence, though a person sees it, and the cure.
-    pub fn fence_damage(&self, source: &Source) -> Option<(&'static str, Splice)> {
+    /// What keeps a host from seeing the opening fence, though a person sees it, and the fix.
+    pub fn fence_damage(&self, source: &Source) -> Option<(&'static str, Fix)> {
         let fence = self.fence.as_ref()?;
         let mut splice = Splice::replace(fence.lead.clone(), "").and(fence.padding.clone(), "");
+        let only_re_encodes = fence.lead.is_empty() && fence.padding.is_empty();
         let damage = if source.line_end() == "\r" {
             let lone = |at: &usize| !fence.lead.contains(at) && source.text.as_bytes().get(at + 1) != Some(&b'\n');
             splice = memchr::memchr_iter(b'\r', source.text.as_bytes())
@@ -107,7 +116,8 @@ impl Document {
         } else {
             return None;
         };
-        Some((damage, splice))
+        let fix = if only_re_encodes { Fix::always_safe } else { Fix::safe };
+        Some((damage, fix("save it as the host reads it", splice)))
     }
 
     /// A place to point at for something that the frontmatter lacks.

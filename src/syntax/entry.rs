@@ -1,11 +1,10 @@
-//! Faults in an entry's value that both dialects report alike, with their fixes.
+//! Faults in an entry's value that every format reports alike, with their fixes.
 
-use super::declaration::tool_list;
 use super::document::Document;
 use super::node::{Entry, Node, Value};
 use super::quote;
 use crate::base::diagnostic::{Diagnostic, Fix, codes};
-use crate::base::source::Source;
+use crate::base::source::{Source, Span};
 use crate::base::splice::Splice;
 use crate::base::text::quoted;
 
@@ -21,7 +20,7 @@ impl Entry {
                 let splice = Splice::replace(span.clone(), quote::double_quoted(written)).changing(&self.key);
                 fault
                     .help(format!("write {}", quoted(&quote::double_quoted(written))))
-                    .fix(Fix::safe("quote it", splice))
+                    .fix(Fix::always_safe("quote it", splice))
             }
             Value::List(_) | Value::Map(_) => {
                 fault.help("write one line of text, in quotes if it starts with a bracket")
@@ -37,29 +36,29 @@ impl Entry {
             _ => None,
         };
         let fix = meant.map(|value| {
-            Fix::safe(format!("write `{value}`"), Splice::set_key(source, document, &self.key, Some(value)))
+            let fix = if (self.key.as_str(), value) == ("disabled", "true") { Fix::always_safe } else { Fix::safe };
+            fix(format!("write `{value}`"), Splice::set_key(source, document, &self.key, Some(value)))
         });
         let fault = codes::WRONG_TYPE
             .at(self.value_span(), format!("{} is {}, not a boolean", quoted(&self.key), self.node.kind()));
         (!self.node.is_unreadable()).then(|| fault.help("write `true` or `false`").fix(fix))
     }
 
-    pub fn renamed(&self, key: &str) -> Splice {
-        Splice::replace(self.key_span.clone(), key).changing(&self.key).changing(key)
+    /// An unsafe fix that gives the entry another key, unless the file has that key already.
+    pub fn rename_fix(&self, key: &str, document: &Document) -> Option<Fix> {
+        let splice = Splice::replace(self.key_span.clone(), key).changing(&self.key).changing(key);
+        document.get(key).is_none().then(|| Fix::risky(format!("rename it to `{key}`"), splice))
     }
 }
 
 impl Node {
-    /// The tools that a list, or a comma-separated text, names. Any other value is `None`.
-    pub fn tool_names(&self) -> Option<Vec<String>> {
-        let texts: Vec<&str> = match &self.value {
-            Value::Null => Vec::new(),
-            Value::Text(text) => vec![text],
-            Value::List(items) => items.iter().map(Self::text).collect::<Option<_>>()?,
-            _ => return None,
-        };
-        // YAML splits `[Bash(ls:*, wc:*)]` at the comma, so the items are joined before they are split.
-        Some(tool_list(&texts.join(", ")).map(str::to_owned).collect())
+    /// A text as it stands in the file, without its quotes.
+    pub fn inner_span(&self, source: &Source) -> Span {
+        let written = source.slice(&self.span);
+        let is_quoted_by =
+            |quotes: &&str| !self.is_plain && written.strip_prefix(quotes).is_some_and(|rest| rest.ends_with(quotes));
+        let width = ["\"\"\"", "'''", "\"", "'"].into_iter().find(is_quoted_by).map_or(0, str::len);
+        self.span.start + width..self.span.end - width
     }
 
     /// A scalar as it would be spelled.

@@ -3,13 +3,13 @@
 pub mod declaration;
 mod document;
 mod entry;
-mod envelope;
+pub mod envelope;
 pub mod keys;
-pub mod loose;
 mod node;
 pub mod quote;
 mod repair;
 pub mod splice;
+pub mod stray_character;
 pub mod template;
 pub mod yaml;
 

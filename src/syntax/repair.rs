@@ -1,11 +1,12 @@
 //! Frontmatter that is not YAML: one diagnostic for each entry at fault, and the rest still read.
 
-use super::envelope::{Declaration, Line, LineKind, Separator, read_lines};
+use super::declaration::is_list_shaped;
+use super::envelope::{Declaration, Fence, Line, LineKind, Separator, read_lines};
 use super::node::{Entry, Node, Value};
 use super::yaml::{self, Reader};
-use super::{keys, loose, quote};
+use super::{keys, quote};
 use crate::base::diagnostic::{Diagnostic, Fix, codes};
-use crate::base::source::{Source, Span};
+use crate::base::source::{Source, Span, lines};
 use crate::base::splice::Splice;
 use crate::base::text::quoted;
 
@@ -28,6 +29,22 @@ pub fn recover(source: &Source, frontmatter: Span, first_error: Diagnostic) -> (
     }
     faults.extend(yaml::duplicate_keys(&entries));
     (entries, faults)
+}
+
+/// A line of four or more dashes below sound frontmatter, which was meant as the closing fence.
+pub fn overlong_fence(source: &Source, fence: &Fence) -> Option<Diagnostic> {
+    let end = if fence.closing.is_some() { fence.frontmatter.end } else { source.text.len() };
+    let is_dashes = |text: &str| text.len() > "---".len() && text.bytes().all(|byte| byte == b'-');
+    let line =
+        lines(&source.text, fence.frontmatter.start..end).find(|line| is_dashes(source.slice(line).trim_end()))?;
+    let above = yaml::parse(&source.text, fence.frontmatter.start..line.start, Reader::Frontmatter).ok()?;
+    // With fields below it, the line may be a rule drawn inside the frontmatter.
+    let is_field = |line: Line| head(&line).is_some_and(|head| keys::is_field(source.slice(&head.key)));
+    let has_fields_below = || read_lines(&source.text, line.end..end).any(is_field);
+    let is_misplaced = above.root.entries().is_empty() || fence.closing.is_some() && has_fields_below();
+    let fix = Fix::safe("shorten it to `---`", Splice::replace(line.clone(), "---").closing_frontmatter());
+    let fault = codes::UNCLOSED_FRONTMATTER.at(line.clone(), "a closing fence has exactly three dashes");
+    (!is_misplaced).then(|| fault.fix(fix.only_safe_if(!has_fields_below())))
 }
 
 /// The lines that the author meant as one entry.
@@ -79,7 +96,8 @@ impl Chunk<'_> {
 
     fn diagnose(&self, source: &Source, error: Diagnostic) -> (Option<Entry>, Option<Diagnostic>) {
         let Some((head, rest)) = self.lines.split_first().and_then(|(first, rest)| Some((head(first)?, rest))) else {
-            return (None, Some(error));
+            let marker = self.lines.iter().find(|line| is_conflict_marker(source.slice(&line.span)));
+            return (None, Some(marker.map_or(error, conflict_marker)));
         };
         let key = source.slice(&head.key);
         let written = source.slice(&head.value);
@@ -89,22 +107,27 @@ impl Chunk<'_> {
             LineKind::Declaration(inner) if keys::is_field(source.slice(&inner.key)) => Some(inner),
             _ => None,
         });
-        let fault = if head.separator != Separator::Colon {
+        let is_anchored =
+            |name: &str| !name.is_empty() && !name.contains(' ') && source.text.contains(&format!("&{name}"));
+        let fault = if let Some(marker) = self.lines.iter().find(|line| is_conflict_marker(source.slice(&line.span))) {
+            Some(conflict_marker(marker))
+        } else if head.separator != Separator::Colon {
             Some(missing_space(source, head))
-        } else if written.starts_with('*') && error.message.contains("anchor") && !written.contains(' ') {
+        } else if written.strip_prefix('*').is_some_and(is_anchored) {
             // Its anchor is in another entry, which this reading cannot see.
             None
+        } else if written == "*" && rest.is_empty() {
+            node = Node::new(Value::Text(written.to_owned()), head.value.clone());
+            let fix = Fix::always_safe("quote it", Splice::replace(head.value.clone(), "\"*\"").changing(key));
+            Some(yaml::invalid("a bare `*` starts an alias", head.value.clone()).help("write `\"*\"`").fix(fix))
         } else if let Some(inner) = hides_field.filter(|_| !written.is_empty()) {
             let reason =
                 format!("{} is indented, so it is read as part of {}", quoted(source.slice(&inner.key)), quoted(key));
             Some(yaml::invalid(&reason, inner.key.clone()).help("start the key at the beginning of its line"))
-        } else if let Some(mistyped) = loose::on_lines(source, head.value.end..self.span().end).next() {
+        } else if let Some(word) = rest.iter().find_map(|line| restriction_without_colon(source, line)) {
             // No fix, since making text of this line would bury it.
-            let reason = format!("{} reads as a restriction, but not as a key", quoted(source.slice(&mistyped.key)));
-            Some(
-                yaml::invalid(&reason, mistyped.key)
-                    .help("write the key as one word, with a colon and a space after it"),
-            )
+            let reason = format!("{} is not followed by a colon and a space", quoted(source.slice(&word)));
+            Some(yaml::invalid(&reason, word).help("write `key: value`, or reword the line if it is text"))
         } else if !keys::is_prose(key) || !starts_plainly && !rest.is_empty() || written.is_empty() {
             Some(error)
         } else if let Some(stray) = rest.iter().find(|line| !line.is_indented && is_content(line)) {
@@ -129,6 +152,24 @@ impl Chunk<'_> {
     }
 }
 
+fn is_conflict_marker(line: &str) -> bool {
+    ["<<<<<<< ", "||||||| ", ">>>>>>> "].iter().any(|marker| line.starts_with(marker)) || line == "======="
+}
+
+fn conflict_marker(line: &Line) -> Diagnostic {
+    yaml::invalid("this line is a merge conflict marker", line.span.clone()).help("resolve the conflict")
+}
+
+/// The key of a line such as `allow [read]`.
+fn restriction_without_colon(source: &Source, line: &Line) -> Option<Span> {
+    let text = source.slice(&line.span).trim_start();
+    let word = text.split([' ', '\t', ';', '[']).next().filter(|word| keys::is_one_line_restriction(word))?;
+    let start = line.span.end - text.len();
+    // An indented line of wrapped text can start with `tools` too.
+    let is_field = !line.is_indented || is_list_shaped(text.get(word.len()..)?.trim_start());
+    is_field.then(|| start..start + word.len())
+}
+
 fn missing_space(source: &Source, head: &Declaration) -> Diagnostic {
     let key = source.slice(&head.key);
     let problem = if head.separator == Separator::Tight {
@@ -138,10 +179,11 @@ fn missing_space(source: &Source, head: &Declaration) -> Diagnostic {
     };
     let before = source.slice(&(head.key.end..head.separator_span.start));
     let start = head.key.end + before.trim_end().len();
+    let fix = if (key, source.slice(&head.value)) == ("disabled", "true") { Fix::always_safe } else { Fix::safe };
     codes::MISSING_SPACE
         .at(head.separator_span.clone(), format!("{} {problem}", quoted(key)))
         .help(format!("write {}", quoted(&format!("{key}: {}", source.slice(&head.value)))))
-        .fix(Fix::safe("put `: ` after the key", Splice::replace(start..head.value.start, ": ").changing(key)))
+        .fix(fix("put `: ` after the key", Splice::replace(start..head.value.start, ": ").changing(key)))
 }
 
 fn unindented_text(source: &Source, head: &Declaration, rest: &[Line], stray: &Line) -> Diagnostic {
@@ -152,7 +194,23 @@ fn unindented_text(source: &Source, head: &Declaration, rest: &[Line], stray: &L
     }
     codes::UNINDENTED_TEXT
         .at(stray.span.clone(), format!("the text of {} goes on without indentation", quoted(key)))
-        .fix(Fix::safe("make the text a block scalar", splice))
+        .fix(Fix::safe("make the text a block scalar", splice).only_safe_if(is_within_tags(source, rest)))
+}
+
+/// Whether each unindented line is inside tags such as `<example>`, and so is text and no mistyped field.
+fn is_within_tags(source: &Source, lines: &[Line]) -> bool {
+    let mut open_tags = 0_usize;
+    let is_text = |line: &Line| {
+        let text = source.slice(&line.span).trim();
+        let tags = text.split('<').skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
+        let (was_open, mut has_tag) = (open_tags > 0, false);
+        for tag in tags.filter(|tag| tag.trim_start_matches('/').chars().all(char::is_alphabetic)) {
+            open_tags = if tag.starts_with('/') { open_tags.saturating_sub(1) } else { open_tags + 1 };
+            has_tag = true;
+        }
+        was_open || has_tag && text.starts_with('<') || line.is_indented || text.is_empty()
+    };
+    lines.iter().all(is_text) && open_tags == 0
 }
 
 /// The value as its author saw it, folded as YAML would fold it, less a closing comment.
@@ -162,7 +220,7 @@ fn intended_text(source: &Source, head: &Declaration, rest: &[Line]) -> (Span, S
     let end = source.slice(&(last_line..whole.end)).find(" # ").map_or(whole.end, |at| last_line + at);
     let span = whole.start..whole.start + source.slice(&(whole.start..end)).trim_ascii_end().len();
     let mut text = String::new();
-    for line in crate::base::source::lines(&source.text, span.clone()) {
+    for line in lines(&source.text, span.clone()) {
         match source.slice(&line).trim() {
             "" => text.push('\n'),
             words if text.is_empty() || text.ends_with('\n') => text.push_str(words),
@@ -190,5 +248,19 @@ fn unquoted(source: &Source, key: &str, span: &Span, text: &str, error: Diagnost
         }
         None => error.help("put the text in quotes"),
     };
-    fault.fix(Fix::safe("quote the text", splice))
+    match field_run_into(text) {
+        Some(field) => fault
+            .help(format!("start {} on a line of its own if it is a field, or else quote the text", quoted(field)))
+            .fix(Fix::risky("quote the text", splice)),
+        None => fault.fix(Fix::always_safe("quote the text", splice)),
+    }
+}
+
+/// The key in a text such as `Reviews. allow: [read]`, which may have lost a line break.
+fn field_run_into(text: &str) -> Option<&str> {
+    let (before, value) = text.rsplit_once(": ")?;
+    let (sentence, key) = before.rsplit_once(' ')?;
+    // `tools` is an everyday word too, as in "Explains Unix tools: grep, sed".
+    let is_key = keys::is_one_line_restriction(key) && (key != "tools" || !sentence.ends_with(char::is_alphanumeric));
+    (is_key && is_list_shaped(value)).then_some(key)
 }

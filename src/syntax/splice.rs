@@ -74,6 +74,9 @@ impl Splice {
         if let Some(fault) = new_faults.first().filter(|_| old_faults.is_empty()) {
             return Err(format!("it would leave a fault: {}", fault.message));
         }
+        if self.closes_frontmatter {
+            return Ok(());
+        }
         let body =
             |source: &Source, document: &Document| Document::persona_text(source.slice(&document.body)).into_owned();
         if !self.changes_body && body(old, &before) != body(new, &after) {

@@ -15,7 +15,9 @@ use crate::output::emit::{Asset, OWN_FILES, relative_references};
 
 /// All of a preset's own folder, since a plugin may import its siblings. Beside any other file, what the rows name.
 pub fn read(workspace: &Workspace, out: &Path) -> Result<Vec<Asset>, Failure> {
-    let Some(preset) = workspace.configured.preset.as_ref().filter(|_| workspace.setup.host.directory_presets) else {
+    let Some(preset) =
+        workspace.configured.preset.as_ref().filter(|_| workspace.project.setup().host.directory_presets)
+    else {
         return Ok(Vec::new());
     };
     let folder = if preset.absolute.is_dir() {
@@ -25,7 +27,7 @@ pub fn read(workspace: &Workspace, out: &Path) -> Result<Vec<Asset>, Failure> {
     };
     let mut starts =
         Vec::from_iter((preset.absolute.is_dir() || preset.name() == ROWS_FILE).then(|| folder.absolute.clone()));
-    for reference in workspace.setup.parents.iter().flat_map(relative_references) {
+    for reference in workspace.project.setup().parents.iter().flat_map(relative_references) {
         let place = folder.join(reference);
         if !place.absolute.starts_with(&folder.absolute) {
             let message =

@@ -10,9 +10,10 @@ use super::files;
 use super::paths::is_within;
 use super::writer::{Expected, LockedFolder};
 use crate::base::failure::{Failure, quoted_path};
-use crate::base::limits::OUTPUT_BYTES;
+use crate::base::limits::STORED_FILE_BYTES;
 use crate::base::text::quoted;
 use crate::output::diff::Context;
+use crate::output::files::{Output, Owner};
 
 pub const FILE_NAME: &str = ".rolec-ledger.json";
 const VERSION: u32 = 1;
@@ -36,28 +37,9 @@ pub struct Record {
     pub parts: Vec<Owner>,
 }
 
-/// What a file was made from.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Owner {
-    pub kind: Kind,
-    /// Null for a manifest that was compiled without a preset, and for a bundle.
-    pub parent: Option<String>,
-    /// The role's file, as a manifest gives it. Empty for a bundle.
-    pub source: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    /// One JSON manifest for each role and parent
-    Manifests,
-    /// Presets that dsh mounts without a role plugin
-    Presets,
-}
-
-impl Owner {
-    pub fn folder(&self) -> &str {
-        self.source.rsplit_once('/').map_or("", |(folder, _)| folder)
+impl Record {
+    pub fn of(output: &Output<'_>, hashes: Vec<String>) -> Self {
+        Self { hashes, owner: output.owner.clone(), parts: output.parts.clone() }
     }
 }
 
@@ -86,7 +68,7 @@ pub fn read_versioned<T: DeserializeOwned>(path: &Path, supported: u32) -> Resul
     struct Versioned {
         version: u32,
     }
-    let Some(bytes) = files::read_if_present(path, OUTPUT_BYTES)? else { return Ok(None) };
+    let Some(bytes) = files::read_if_present(path, STORED_FILE_BYTES)? else { return Ok(None) };
     let text = crate::base::source::Source::decode("", &bytes).text;
     let damaged = |error| {
         let help = "restore it, or delete it; rolec then leaves alone each file that differs from what it would write";

@@ -5,17 +5,22 @@ use std::path::Path;
 use walkdir::{DirEntry, WalkDir};
 
 use super::paths::slashed;
-use crate::base::dialect::Dialect;
 use crate::base::failure::Failure;
-use crate::compile::root::{Content, RoleFile};
-
-/// A zeta host reads only the first, but a file with one of the others was meant to be read.
-const ZETA_EXTENSIONS: [&str; 6] = [".md", ".markdown", ".mdx", ".txt", ".yaml", ".yml"];
+use crate::formats::RolePlugin;
+use crate::role::root::{Content, RoleFile};
 
 pub const NOT_REGULAR: &str = "this is not a regular file";
 
-pub fn list(folder: &Path, dialect: Dialect) -> Result<Vec<RoleFile>, Failure> {
-    walk(folder, |entry| is_entered(entry, dialect), |entry| is_listed(entry, dialect))
+pub fn list(folder: &Path, plugin: &RolePlugin) -> Result<Vec<RoleFile>, Failure> {
+    let is_entered = |entry: &DirEntry| {
+        let name = entry.file_name().as_encoded_bytes();
+        // A plugin may read a dot file, but `.#name` is the link with which Emacs locks `name`.
+        name != b"node_modules" && (!name.starts_with(b".") || entry.file_type().is_file())
+    };
+    let is_listed = |entry: &DirEntry| {
+        !entry.file_type().is_dir() && (plugin.lists)(entry.file_name().as_encoded_bytes(), entry.path_is_symlink())
+    };
+    walk(folder, is_entered, is_listed)
 }
 
 /// Sorted by name. Links to folders are not followed, so no loop can form.
@@ -48,28 +53,6 @@ pub fn walk(
     }
     files.sort_unstable_by(|left, right| left.name.cmp(&right.name));
     Ok(files)
-}
-
-fn is_entered(entry: &DirEntry, dialect: Dialect) -> bool {
-    let name = entry.file_name().as_encoded_bytes();
-    // A zeta host reads a dot file, but `.#name` is the link with which Emacs locks `name`.
-    let is_read_when_hidden = dialect == Dialect::Zeta && entry.file_type().is_file();
-    name != b"node_modules" && (!name.starts_with(b".") || is_read_when_hidden)
-}
-
-pub fn has_extension(entry: &DirEntry, extension: &str) -> bool {
-    let name = entry.file_name().as_encoded_bytes();
-    let end = name.len().checked_sub(extension.len()).and_then(|at| name.get(at..));
-    end.is_some_and(|end| end.eq_ignore_ascii_case(extension.as_bytes()))
-}
-
-fn is_listed(entry: &DirEntry, dialect: Dialect) -> bool {
-    let name = entry.file_name().as_encoded_bytes();
-    !entry.file_type().is_dir()
-        && match dialect {
-            Dialect::Zeta => ZETA_EXTENSIONS.into_iter().any(|extension| has_extension(entry, extension)),
-            Dialect::AgentPlugins => name.ends_with(b".md") && !entry.path_is_symlink(),
-        }
 }
 
 fn content(entry: &DirEntry, name: &str) -> Content {

@@ -18,36 +18,37 @@ pub mod sources;
 pub mod terminal;
 pub mod writer;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 pub use inputs::{Inputs, Settings};
 use paths::Place;
 use roots::{Planner, Selection};
-pub use settings::Configured;
+use settings::STDIN;
+pub use settings::{Configured, nearest_config};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::dialect::Dialect;
 use crate::base::failure::{Failure, quoted_path};
+use crate::base::names::RoleId;
 use crate::base::text::quoted_list;
-use crate::compile::root::{Content, Root, shipped_files, stem};
-use crate::compile::{Compilation, Job};
-use crate::role::setup::Setup;
-use crate::routing::Call;
+use crate::formats::NATIVE;
+use crate::project::{Analysis, Project, Scope, fix};
+use crate::role::root::{Content, Root, is_shipped_path, shipped_files, stem};
+use crate::rules::at_users_level;
 use crate::syntax::declaration::role_id;
 
 /// All that a command's inputs stand for.
 #[derive(Debug)]
 pub struct Workspace {
     pub configured: Configured,
-    pub setup: Setup,
-    pub roots: Vec<Root>,
+    pub project: Project,
     /// Where the roots on disk are.
     pub folders: Vec<Place>,
     /// The folders that were asked for whole, as shown.
     scopes: Vec<String>,
     /// The folders that were searched for roots.
-    pub projects: Vec<Place>,
+    pub searched: Vec<Place>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -56,14 +57,10 @@ impl Workspace {
     pub fn open(inputs: &Inputs) -> Result<Self, Failure> {
         let workspace = Self::open_even_if_empty(inputs)?;
         let names_file = inputs.paths.iter().any(|path| !path.is_dir());
-        let holds_roles = workspace.roots.iter().any(|root| {
-            let is_markdown = |name: &str| [".md", ".markdown"].iter().any(|end| name.to_lowercase().contains(end));
-            let is_read = |name: &str| is_markdown(name) && (root.dialect != Dialect::Zeta || !name.contains('/'));
-            root.files.iter().any(|file| {
-                file.is_reported
-                    && !file.is_readme()
-                    && (is_read(&file.name) || matches!(file.content, Content::Unreadable(_)))
-            })
+        let holds_roles = workspace.project.files().any(|(_, root, file)| {
+            let is_markdown = [".md", ".markdown"].iter().any(|end| file.name.to_lowercase().contains(end));
+            let is_read = is_markdown && (root.dialect.plugin().reads_subfolders || !file.name.contains('/'));
+            file.is_reported && !file.is_readme() && (is_read || matches!(file.content, Content::Unreadable(_)))
         });
         if names_file || holds_roles { Ok(workspace) } else { Err(workspace.no_roles(inputs)) }
     }
@@ -71,14 +68,11 @@ impl Workspace {
     /// An empty zeta folder will do, since its host has the shipped roles.
     pub fn open_as_host(inputs: &Inputs) -> Result<Self, Failure> {
         let workspace = Self::open_even_if_empty(inputs)?;
-        if workspace.roots.is_empty() { Err(workspace.no_roles(inputs)) } else { Ok(workspace) }
+        if workspace.project.roots().is_empty() { Err(workspace.no_roles(inputs)) } else { Ok(workspace) }
     }
 
     pub fn open_even_if_empty(inputs: &Inputs) -> Result<Self, Failure> {
-        let find = |path: &std::path::PathBuf| {
-            path.symlink_metadata().map_err(Failure::to("read", path)).and_then(|_| Place::new(path))
-        };
-        let mut places = inputs.paths.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+        let mut places = inputs.paths.iter().map(|path| Place::existing(path)).collect::<Result<Vec<_>, _>>()?;
         let here = Place::new(Path::new("."))?;
         let mut configured =
             Configured::load(&inputs.settings, if places.is_empty() { std::slice::from_ref(&here) } else { &places })?;
@@ -111,17 +105,20 @@ impl Workspace {
                 planner.add_path(&place)?;
             }
         }
-        let Selection { mut roots, folders, scopes, warnings } = planner.finish()?;
-        if inputs.shipped || roots.iter().any(|root| root.dialect == Dialect::Zeta) {
-            roots.insert(0, Root::shipped(inputs.shipped));
+        let Selection { roots, folders, scopes, warnings } = planner.finish()?;
+        let has_shipped = inputs.shipped || roots.iter().any(|(root, _)| root.dialect.plugin().has_shipped_roles);
+        let mut project = Project::new(setup, files::read_role);
+        for (root, files) in has_shipped.then(|| Root::shipped(NATIVE.dialect, inputs.shipped)).into_iter().chain(roots)
+        {
+            project.add_root(root, files);
         }
-        Ok(Self { configured, setup, roots, folders, scopes, projects, warnings })
+        Ok(Self { configured, project, folders, scopes, searched: projects, warnings })
     }
 
     fn no_roles(&self, inputs: &Inputs) -> Failure {
-        let likely: Vec<_> = self.projects.iter().chain(&self.folders).flat_map(discovery::likely_folders).collect();
+        let likely: Vec<_> = self.searched.iter().chain(&self.folders).flat_map(discovery::likely_folders).collect();
         let homes = [self.configured.roles_dir(), roots::user_cards()].into_iter().flatten().filter(|_| inputs.home);
-        let searched: Vec<_> = homes.chain(self.projects.iter().cloned()).collect();
+        let searched: Vec<_> = homes.chain(self.searched.iter().cloned()).collect();
         let searched = if searched.is_empty() { &self.folders } else { &searched };
         let searched: Vec<_> = searched.iter().map(|place| quoted_path(&place.given)).collect();
         let likely = if likely.is_empty() { String::new() } else { format!(" (perhaps {})", quoted_list(likely)) };
@@ -132,37 +129,41 @@ impl Workspace {
         )
     }
 
-    pub fn compile(&self, call: &Call, keeps_bodies: bool) -> Compilation {
-        self.compile_roots(&self.roots, call, keeps_bodies)
+    pub fn analyse(&mut self, scope: Scope<'_>) -> Analysis {
+        let progress = terminal::progress(self.project.files().count());
+        let analysis = self.project.analyse_with_progress(scope, &|| progress.iter().for_each(|bar| bar.inc(1)));
+        self.with_own_warnings(analysis)
     }
 
-    /// Compiles the workspace as it would be with these roots.
-    pub fn compile_roots(&self, roots: &[Root], call: &Call, keeps_bodies: bool) -> Compilation {
-        let progress = crate::workspace::terminal::progress(roots.iter().map(|root| root.files.len()).sum());
-        let read = |path: &Path| {
-            progress.iter().for_each(|bar| bar.inc(1));
-            files::read_role(path)
-        };
-        let mut compilation = Job { setup: &self.setup, roots, read: &read, call, keeps_bodies }.run();
-        let warnings = self.warnings.iter().cloned();
-        compilation
-            .general
-            .extend(warnings.filter_map(|mut warning| self.setup.levels.apply(&mut warning).then_some(warning)));
-        compilation
+    /// Applies fixes in memory. See [`fix::fix_all`].
+    pub fn fix(&mut self, takes_unsafe: bool) -> (Vec<fix::Fixed>, Analysis) {
+        let (fixed, analysis) = fix::fix_all(&mut self.project, takes_unsafe);
+        (fixed, self.with_own_warnings(analysis))
     }
 
-    /// The roots on disk of one dialect, each with its index.
-    pub fn folders_of(&self, dialect: Dialect) -> impl Iterator<Item = (usize, &Root, &Place)> {
-        let on_disk = self.roots.iter().enumerate().filter(|(_, root)| !root.is_shipped()).zip(&self.folders);
-        on_disk.filter(move |((_, root), _)| root.dialect == dialect).map(|((index, root), place)| (index, root, place))
+    fn with_own_warnings(&self, mut analysis: Analysis) -> Analysis {
+        let levels = &self.project.setup().levels;
+        analysis.general.extend(self.warnings.iter().filter_map(|warning| at_users_level(warning.clone(), levels)));
+        analysis
+    }
+
+    /// The roots on disk, each with its index.
+    pub fn roots_on_disk(&self) -> impl Iterator<Item = (usize, &Root, &Place)> {
+        let on_disk = self.project.roots().iter().enumerate().filter(|(_, root)| !root.is_shipped).zip(&self.folders);
+        on_disk.map(|((index, root), place)| (index, &**root, place))
+    }
+
+    /// Those of [`Workspace::roots_on_disk`] that rolec can seed and import to.
+    pub fn native_roots(&self) -> impl Iterator<Item = (usize, &Root, &Place)> {
+        self.roots_on_disk().filter(|(_, root, _)| root.dialect == NATIVE.dialect)
     }
 
     /// The ids in the zeta folders that `folder` overrides, or stands beside.
-    pub fn lower_ids(&self, folder: &Place) -> Result<HashSet<String>, Failure> {
+    pub fn lower_ids(&self, folder: &Place) -> Result<HashSet<RoleId>, Failure> {
         let is_own = |place: &Place| place.absolute == folder.absolute;
-        let layer = self.folders_of(Dialect::Zeta).find(|(.., place)| is_own(place)).map(|(_, root, _)| root.layer);
+        let layer = self.native_roots().find(|(.., place)| is_own(place)).map(|(_, root, _)| root.layer);
         let mut ids = HashSet::new();
-        for (_, root, place) in self.folders_of(Dialect::Zeta) {
+        for (_, root, place) in self.native_roots() {
             if !is_own(place) && Some(root.layer) <= layer {
                 let mut files = role_folder::read_files(&place.absolute)?;
                 // A seeded copy limits nothing.
@@ -185,28 +186,29 @@ impl Workspace {
         let base = self.configured.base();
         let place = |shown: &str| Place::new(&base.unwrap_or(Path::new("")).join(shown)).map(|place| place.absolute);
         let Ok(file) = place(path) else { return false };
-        let is_in_root = |dialect| {
-            // A zeta host does not look into subfolders, which may be roots themselves.
-            let holds = |folder: &Path| {
-                if dialect == Dialect::Zeta { file.parent() == Some(folder) } else { file.starts_with(folder) }
+        let is_in_root = self.roots_on_disk().any(|(_, root, Place { absolute: folder, .. })| {
+            // Where a host does not look into subfolders, they may be roots themselves.
+            let holds = if root.dialect.plugin().reads_subfolders {
+                file.starts_with(folder)
+            } else {
+                file.parent() == Some(folder)
             };
-            self.folders_of(dialect).any(|(_, root, folder)| holds(&folder.absolute) && self.is_in_scope(&root.path))
-        };
-        let is_in_project = self.projects.iter().any(|project| file.starts_with(&project.absolute));
-        [Dialect::Zeta, Dialect::AgentPlugins].into_iter().any(is_in_root)
-            || (is_in_project || has_moved && !self.scopes.is_empty()) && !file.exists()
+            holds && self.is_in_scope(&root.path)
+        });
+        let is_in_project = self.searched.iter().any(|project| file.starts_with(&project.absolute));
+        is_in_root || (is_in_project || has_moved && !self.scopes.is_empty()) && !file.exists()
     }
 
     /// The dialects of the files that are reported.
     pub fn dialects(&self) -> Vec<Dialect> {
-        let roots =
-            self.roots.iter().filter(|root| !root.is_shipped() || root.files.iter().any(|file| file.is_reported));
-        roots.map(|root| root.dialect).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+        let shipped = self.project.files().find(|(_, root, file)| root.is_shipped && file.is_reported);
+        let roots = self.roots_on_disk().map(|(_, root, _)| root).chain(shipped.map(|(_, root, _)| root));
+        roots.map(|root| root.dialect).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// A shown path as the current folder sees it.
     pub fn path_from_here(&self, shown: &str) -> String {
-        if self.configured.file.is_none() || shown.starts_with('<') {
+        if self.configured.file.is_none() || is_shipped_path(shown) || shown == STDIN {
             return shown.to_owned();
         }
         let target = self.configured.folder.join(shown);

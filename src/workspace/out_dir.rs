@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::ledger::{Ledger, Owner, Record};
+use super::ledger::{Ledger, Record};
 use super::writer::LockedFolder;
 use crate::base::failure::{Failure, quoted_path};
 use crate::base::limits::OUTPUT_BYTES;
@@ -12,27 +12,7 @@ use crate::base::parallel;
 use crate::base::text::{quoted, quoted_list, sha256};
 use crate::host::preset::DEFAULT_PARENT;
 use crate::output::diff::Context;
-
-/// A file to write. It is rendered when its turn comes, so that memory stays flat.
-pub struct Output<'a> {
-    /// Below the folder, with `/`.
-    pub name: String,
-    pub owner: Owner,
-    /// The roles in a file that holds several.
-    pub parts: Vec<Owner>,
-    pub is_executable: bool,
-    pub render: Box<dyn Fn() -> Vec<u8> + Sync + 'a>,
-}
-
-impl<'a> Output<'a> {
-    pub fn new(name: String, owner: Owner, render: impl Fn() -> Vec<u8> + Sync + 'a) -> Self {
-        Self { name, owner, parts: Vec::new(), is_executable: false, render: Box::new(render) }
-    }
-
-    fn record(&self, hashes: Vec<String>) -> Record {
-        Record { hashes, owner: self.owner.clone(), parts: self.parts.clone() }
-    }
-}
+use crate::output::files::{Output, Owner};
 
 pub struct Plan<'a> {
     pub folder: &'a Path,
@@ -93,7 +73,7 @@ impl Plan<'_> {
             known.retain(|known| known != hash);
             known.push(hash.clone());
             has_two_hashes |= known.len() > 1;
-            ledger.files.insert(output.name.clone(), output.record(known));
+            ledger.files.insert(output.name.clone(), Record::of(output, known));
         }
         if old.as_ref() != Some(&ledger) {
             ledger.write(&folder)?;
@@ -103,7 +83,7 @@ impl Plan<'_> {
         if has_two_hashes || !changes.pruned.is_empty() {
             changes.pruned.iter().for_each(|name| _ = ledger.files.remove(name));
             for (output, (hash, _)) in self.outputs.iter().zip(hashes) {
-                ledger.files.insert(output.name.clone(), output.record(vec![hash]));
+                ledger.files.insert(output.name.clone(), Record::of(output, vec![hash]));
             }
             ledger.write(&folder)?;
         }
@@ -158,7 +138,7 @@ impl Plan<'_> {
         self.refuse_dropping_parts(records)?;
         let numbered: Vec<_> = self.outputs.iter().enumerate().collect();
         let hashes = parallel::map(&numbered, |&(index, output)| {
-            let bytes = (output.render)();
+            let bytes = (output.render)()?;
             let state = self.state(&output.name, Some(&bytes), records.get(&output.name))?;
             if let Some(stage) = stage.filter(|_| state == State::Outdated) {
                 write_new(&staged(stage, index), &bytes, output.is_executable)

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::base::failure::Failure;
 
-/// A path that exists, in the two forms that rolec needs.
+/// A path, in the two forms that rolec needs.
 #[derive(Clone, Debug)]
 pub struct Place {
     /// As the user gave it.
@@ -17,6 +17,10 @@ impl Place {
     pub fn new(given: &Path) -> Result<Self, Failure> {
         let absolute = std::path::absolute(given).map_err(Failure::to("find", given))?;
         Ok(Self { given: normalized(given), absolute: normalized(&absolute) })
+    }
+
+    pub fn existing(given: &Path) -> Result<Self, Failure> {
+        given.symlink_metadata().map_err(Failure::to("read", given)).and_then(|_| Self::new(given))
     }
 
     pub fn join(&self, below: impl AsRef<Path>) -> Self {

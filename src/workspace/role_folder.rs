@@ -2,25 +2,27 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::files;
 use super::ledger::read_versioned;
 use super::listing::list;
 use super::writer::{Expected, LockedFolder};
-use crate::base::dialect::Dialect;
 use crate::base::failure::{Failure, quoted_path};
 use crate::base::limits::ROLE_BYTES;
 use crate::base::parallel;
 use crate::base::text::pretty_json;
-use crate::compile::root::{Content, shipped_files};
-use crate::zeta::upkeep::{File, Files, Folder, Kind, LEDGER_VERSION, Ledger};
+use crate::formats::{FileKind, NATIVE};
+use crate::project::upkeep::{File, Files, Folder, LEDGER_VERSION, Ledger, first_refused};
+use crate::role::root::{Content, shipped_files};
+use crate::role::setup::Setup;
 
 const LEDGER: &str = ".rolec-seeded.json";
 const PLUGIN_LEDGER: &str = ".seeded.json";
 
 /// The files that a host looks at. One that cannot be read counts as a broken role, which nothing overwrites.
 pub fn read_files(folder: &Path) -> Result<Files, Failure> {
-    let mut listed = list(folder, Dialect::Zeta)?;
+    let mut listed = list(folder, NATIVE)?;
     listed.retain(|file| !file.name.contains('/') && file.name.to_ascii_lowercase().ends_with(".md"));
     let read = parallel::map(&listed, |file| {
         let bytes = if let Content::OnDisk(path) = &file.content { files::read(path, ROLE_BYTES).ok() } else { None };
@@ -29,18 +31,16 @@ pub fn read_files(folder: &Path) -> Result<Files, Failure> {
     Ok(read.into_iter().collect())
 }
 
-/// The shipped roles, or a team's own pack.
-pub fn read_package(from: Option<&Path>) -> Result<Files, Failure> {
+/// The shipped roles, or a team's own pack, whose roles must pass `check` under the settings that they will meet.
+pub fn read_package(from: Option<&Path>, setup: &Arc<Setup>) -> Result<Files, Failure> {
     let Some(folder) = from else {
         return Ok(shipped_files().map(|(name, bytes)| (name.to_owned(), File::new(name, bytes.to_vec()))).collect());
     };
     let mut package = read_files(folder)?;
-    package.retain(|_, file| file.kind != Kind::NotARole);
+    package.retain(|_, file| !matches!(file.kind, FileKind::NotARole(_)));
     let help = "`rolec check --dialect zeta` says what is wrong with it";
-    match package.iter().find(|(_, file)| !matches!(file.kind, Kind::Role | Kind::Stub)) {
-        Some((name, _)) => {
-            Err(Failure::with_help(format!("{} is not a sound role", quoted_path(&folder.join(name))), help))
-        }
+    match first_refused(&package, setup) {
+        Some(name) => Err(Failure::with_help(format!("{} is not a sound role", quoted_path(&folder.join(name))), help)),
         None if package.is_empty() => Err(Failure::new(format!("found no roles in {}", quoted_path(folder)))),
         None => Ok(package),
     }

@@ -9,13 +9,15 @@ use super::inputs::Inputs;
 use super::listing::list;
 use super::paths::{Place, name, relative, slashed};
 use super::settings::{Configured, disagreement, nearest_config};
-use crate::agent_plugins::{LAYOUTS, Origin};
-use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::dialect::Dialect;
 use crate::base::failure::{Failure, quoted_path};
 use crate::base::source::Source;
-use crate::compile::root::Root;
+use crate::formats::{Home, RolePlugin, dialect_by_place};
 use crate::role::config::RootSetting;
+use crate::role::origin::{LAYOUTS, Origin};
+use crate::role::root::{RoleFile, Root};
+use crate::rules::host_skips_file;
 
 /// A root before it is listed.
 struct Planned {
@@ -32,7 +34,7 @@ struct Planned {
 /// The roots that a command reads.
 #[derive(Debug, Default)]
 pub struct Selection {
-    pub roots: Vec<Root>,
+    pub roots: Vec<(Root, Vec<RoleFile>)>,
     pub folders: Vec<Place>,
     /// The folders that were asked for whole, as shown.
     pub scopes: Vec<String>,
@@ -59,8 +61,11 @@ impl<'a> Planner<'a> {
     }
 
     pub fn add_home(&mut self) {
-        let homes = [(self.configured.roles_dir(), Dialect::Zeta), (user_cards(), Dialect::AgentPlugins)];
-        for (place, dialect) in homes {
+        for &RolePlugin { dialect, home, .. } in RolePlugin::ALL {
+            let place = match home {
+                Home::RolesDir => self.configured.roles_dir(),
+                Home::UserAgents => user_cards(),
+            };
             let is_wanted = self.inputs.settings.dialect.is_none_or(|wanted| wanted == dialect);
             if let Some(place) = place.filter(|place| is_wanted && place.absolute.is_dir()) {
                 self.add_folder(&place).dialect = Some(dialect);
@@ -80,10 +85,10 @@ impl<'a> Planner<'a> {
         if !folder.is_dir() || self.is_listed_root(place) {
             return Ok(false);
         }
-        let holds_cards =
-            self.inputs.settings.dialect.or(self.configured.config.dialect) == Some(Dialect::AgentPlugins);
+        let dialect = self.inputs.settings.dialect.or(self.configured.config.dialect);
+        let is_read_whole = dialect.is_some_and(|dialect| dialect.plugin().reads_subfolders);
         Ok(discovery::is_project(folder)
-            || !holds_cards && !discovery::is_root(folder) && !discovery::roots(folder)?.is_empty())
+            || !is_read_whole && !discovery::is_root(folder) && !discovery::roots(folder)?.is_empty())
     }
 
     pub fn add_project(&mut self, project: &Place) -> Result<(), Failure> {
@@ -115,7 +120,7 @@ impl<'a> Planner<'a> {
         Ok(())
     }
 
-    /// A PATH in one of the config's roots is judged among them all, as the host will see it.
+    /// A PATH in one of the config's roots is checked among them all, as the host will see it.
     pub fn add_path(&mut self, place: &Place) -> Result<(), Failure> {
         let is_folder = place.absolute.is_dir();
         let configured = self.configured.config.roots.iter().map(|root| self.configured.place(root.path()));
@@ -137,13 +142,13 @@ impl<'a> Planner<'a> {
 
     fn add_configured(&mut self) -> Result<Vec<Place>, Failure> {
         let configured = self.configured;
-        let add = |setting: &RootSetting| {
+        let add = |(index, setting): (usize, &RootSetting)| {
             let place = configured.place(setting.path());
             if !place.absolute.is_dir() {
                 let message = format!("the root {} is not a folder", quoted_path(Path::new(setting.path())));
                 return Err(configured
                     .config
-                    .fault(setting.path(), message)
+                    .fault(&["roots", &index.to_string(), "path"], message)
                     .help("correct `roots`, which start from this file's folder")
                     .into());
             }
@@ -152,7 +157,7 @@ impl<'a> Planner<'a> {
             root.dialect = flag.or(setting.dialect()).or(root.dialect);
             Ok(place)
         };
-        configured.config.roots.iter().map(add).collect()
+        configured.config.roots.iter().enumerate().map(add).collect()
     }
 
     fn add_folder(&mut self, place: &Place) -> &mut Planned {
@@ -183,27 +188,27 @@ impl<'a> Planner<'a> {
 
     pub fn finish(self) -> Result<Selection, Failure> {
         let (dsh_home, user_cards) = (self.configured.dsh_home(), user_cards());
-        let dialect_of = |place: &Place| {
-            let is_in_dsh_home = place.absolute.parent().is_some_and(|above| {
+        let is_in_dsh_home = |place: &Place| {
+            place.absolute.parent().is_some_and(|above| {
                 name(above) == ".dsh" || dsh_home.as_ref().is_some_and(|home| home.absolute == above)
-            });
-            if place.name() == "agents" && !is_in_dsh_home { Dialect::AgentPlugins } else { Dialect::Zeta }
+            })
         };
         let mut selection = Selection { scopes: self.scopes, ..Selection::default() };
         for Planned { place, dialect: chosen, layer, origin, is_reported, mut named } in self.planned {
-            let dialect = chosen.unwrap_or_else(|| dialect_of(&place));
-            let mut files = list(&place.absolute, dialect)?;
+            let dialect = chosen.unwrap_or_else(|| dialect_by_place(place.name(), is_in_dsh_home(&place)));
+            let mut files = list(&place.absolute, dialect.plugin())?;
             files.iter_mut().for_each(|file| file.is_reported = named.remove(&file.name) || is_reported);
-            let mut root = Root::new(place.shown(self.configured.base()), dialect, layer, files);
+            let mut root = Root::new(place.shown(self.configured.base()), dialect, layer);
+            root.is_shared_with_other_plugins = is_in_dsh_home(&place) && dialect.plugin().home == Home::RolesDir;
             root.is_dialect_assumed = chosen.is_none();
             let is_users = user_cards.as_ref().is_some_and(|cards| cards.absolute == place.absolute);
             root.origin = if is_users { Origin::user() } else { origin.unwrap_or(root.origin) };
             selection.warnings.extend(named.iter().map(|name| {
                 let source = Arc::new(Source::new(place.join(name).shown(self.configured.base()), ""));
                 let help = "a role is a plain `.md` file, outside dot folders and `node_modules`";
-                codes::HOST_SKIPS_FILE.says(format!("no {dialect} host reads this file")).help(help).in_file(&source)
+                host_skips_file::CODE.says(format!("no {dialect} host reads this file")).help(help).in_file(&source)
             }));
-            selection.roots.push(root);
+            selection.roots.push((root, files));
             selection.folders.push(place);
         }
         Ok(selection)

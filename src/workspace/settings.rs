@@ -12,8 +12,12 @@ use crate::base::limits::{PRESET_BYTES, ROLE_BYTES};
 use crate::base::source::Source;
 use crate::host::Host;
 use crate::host::preset::{DEFAULT_PARENT, PresetFile, ROWS_FILE};
+use crate::project::parse_config;
 use crate::role::config::{self, Config, FILE_NAME};
 use crate::role::setup::Setup;
+
+/// The path that is shown for a preset that was piped in.
+pub const STDIN: &str = "<stdin>";
 
 /// `rolec.toml` with the flags laid over it.
 #[derive(Debug)]
@@ -59,7 +63,7 @@ impl Configured {
     pub fn load(settings: &Settings, places: &[Place]) -> Result<Self, Failure> {
         let file = config_file(settings, places)?;
         let mut config = match &file {
-            Some(file) => Config::parse(Source::decode(file.shown(None), &files::read(&file.given, ROLE_BYTES)?))?,
+            Some(file) => parse_config(Source::decode(file.shown(None), &files::read(&file.given, ROLE_BYTES)?))?,
             None => Config::default(),
         };
         let folder = match &file {
@@ -140,7 +144,7 @@ impl Configured {
             other => other.split('.').next(),
         };
         let id = named.or(self.config.parents.first().map(String::as_str)).unwrap_or(DEFAULT_PARENT);
-        let shown = if is_stream { "<stdin>".to_owned() } else { file.shown(self.base()) };
+        let shown = if is_stream { STDIN.to_owned() } else { file.shown(self.base()) };
         let piped = self.piped_preset.get().filter(|_| is_stream).cloned();
         let bytes = piped.map_or_else(|| files::read(&file.given, PRESET_BYTES), Ok)?;
         if is_stream {

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use walkdir::DirEntry;
 
 use super::discovery::is_searched;
-use super::listing::{NOT_REGULAR, has_extension, walk};
+use super::listing::{NOT_REGULAR, walk};
 use super::paths::Place;
 use crate::base::failure::{Failure, quoted_path};
 use crate::base::parallel;
-use crate::compile::root::{Content, RoleFile};
+use crate::formats;
+use crate::role::root::{Content, RoleFile};
 
 /// Named by their paths and sorted, each file once, and none of them from `out`.
 pub fn list(paths: &[PathBuf], out: &Path) -> Result<Vec<RoleFile>, Failure> {
@@ -41,7 +42,7 @@ fn is_entered(entry: &DirEntry) -> bool {
 }
 
 fn is_source(entry: &DirEntry) -> bool {
-    !entry.file_type().is_dir() && [".md", ".toml"].into_iter().any(|extension| has_extension(entry, extension))
+    !entry.file_type().is_dir() && formats::for_import(&entry.file_name().to_string_lossy()).is_some()
 }
 
 /// PATHs can overlap, and a link can lead to a file that is listed too.

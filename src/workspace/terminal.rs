@@ -16,10 +16,12 @@ pub fn print(text: &str) -> io::Result<()> {
 }
 
 /// Prints a result for programs, byte for byte.
-pub fn print_exactly(write: impl FnOnce(&mut BufWriter<io::StdoutLock<'_>>) -> io::Result<()>) -> io::Result<()> {
+pub fn print_exactly<E: From<io::Error>>(
+    write: impl FnOnce(&mut BufWriter<io::StdoutLock<'_>>) -> Result<(), E>,
+) -> Result<(), E> {
     let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
     write(&mut out)?;
-    out.flush()
+    Ok(out.flush()?)
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> io::Result<()> {

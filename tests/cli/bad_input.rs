@@ -4,7 +4,7 @@ use crate::support::{Project, role};
 
 #[test]
 fn each_limit_is_refused_by_name() {
-    let nested = |depth| format!("x: {}{}", "[".repeat(depth), "]".repeat(depth));
+    let nested = |depth| format!("own: {}{}", "[".repeat(depth), "]".repeat(depth));
     let laughs: String =
         (1..30).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}, *a{0}]\n", level - 1)).collect();
     let faults = [
@@ -16,9 +16,22 @@ fn each_limit_is_refused_by_name() {
     for (text, limit) in faults {
         Project::new().file("roles/pebble.md", text).run(1, "check").prints("error[limit-exceeded]").prints(limit);
     }
-    let project = Project::new().role("pebble", &nested(63)).file("big.yml", "#".repeat((16 << 20) + 1));
+    let project = Project::new()
+        .role("pebble", &nested(63))
+        .file("rolec.toml", "own-keys = ['own']")
+        .file("big.yml", "#".repeat((16 << 20) + 1));
     project.run(0, "check");
     project.run(2, "check --preset big.yml").tells("limit of 16 MiB");
+}
+
+#[test]
+fn a_side_of_a_diff_that_is_too_large_or_no_json_is_not_read_whole() {
+    let project = Project::new().role("pebble", "");
+    for (gibibytes, message) in [(5, "larger than the limit of 4096 MiB"), (3, "not the JSON that `compile` prints")] {
+        // It is all one hole, so it takes no room on disk.
+        std::fs::File::create(project.path("big.json")).unwrap().set_len(gibibytes << 30).unwrap();
+        project.run(2, "diff big.json .").tells(message);
+    }
 }
 
 #[test]
@@ -34,7 +47,7 @@ fn role_text_cannot_drive_a_terminal() {
     let text = role("pebble", "\"\\e[2J\\u202E\": 1\nallow: [read, \"\\e]0;x\\a\"]")
         .replace("Counts pebbles.", "\"\\e[2J\\x9b\"")
         .replace("Count the", "\u{1B}[2J\u{202E}");
-    let project = Project::new().file("roles/pebble.md", text);
+    let project = Project::new().file("roles/pebble.md", text).file("rolec.toml", "[lint]\nunknown-key = 'warning'");
     for command in ["check", "check --format github", "show pebble", "catalog", "roles list", "compile --format text"] {
         let output = project.command(command).env("CLICOLOR_FORCE", "1").output().unwrap();
         let all = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();

@@ -49,7 +49,7 @@ fn one_broken_file_among_good_ones() {
 
 #[test]
 fn no_space_after_a_colon() {
-    let project = with("id:pebble\nwhen:Counts");
+    let project = with("id:pebble\nwhen:Counts\nallow:[read]");
     project.run(1, "check").prints("write `id: pebble`");
     assert_eq!(fixed(&project)["description"], "Counts");
 }
@@ -113,7 +113,9 @@ fn a_comment_that_cuts_a_text() {
 fn another_tools_name_for_allow() {
     let project = Project::new().role("pebble", "allowedTools: [read]");
     assert_eq!(only_diagnostic(&project, 1, "ignored-restriction")["help"], "did you mean `allow`?");
-    assert_eq!(fixed(&project)["tools"], json!(["read"]));
+    assert_eq!(project.codes(1, "--fix"), ["ignored-restriction"]);
+    assert!(project.codes(0, "--fix --unsafe-fixes").is_empty());
+    assert_eq!(project.manifest("pebble", "")["tools"], json!(["read"]));
 }
 
 #[test]

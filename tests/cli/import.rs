@@ -111,8 +111,7 @@ fn a_restriction_counts_in_any_spelling_shape_or_depth() {
         ("tools: {write: false}", &base_without("write")),
         ("permission: {edit: ask}", &base_without("edit write")),
         ("permissions: {allow: [Read, Write], deny: [Write]}", "read"),
-        ("<<: {tools: Read}", "read"),
-        ("metadata:\n  tools: [Grep]", "grep"),
+        ("mcpServers: {db: {disabled: true}}", BASE),
         ("permissionMode: plan", READ_ONLY),
         ("permissionMode: plan\ntools: Read, Bash, mcp__db__drop", "read"),
         ("permissionMode: acceptEdits", "no allow"),
@@ -150,35 +149,58 @@ fn delegation_survives_only_where_nothing_else_binds_the_agent() {
 fn a_restriction_in_the_text_counts() {
     for rest in [
         "Counts.\n---\ntools: Read\nCount.",
-        "Counts. tools: Read\n---\nCount.",
-        "\"Counts. tools: [Read]\"\n---\nCount.",
+        "Counts.\n---\ntools:\n- Read\n\nCount.",
         "|\n  Counts.\n  tools: Read\n---\nCount.",
         "Counts.\n<example>\nuser: how many?\n</example>\ntools: Read\n---\nCount.",
         "Counts.\n---\nAnd sorts.\ntools: Read\n---\nCount.",
     ] {
         assert_eq!(allowed(&with(format!("---\nname: pebble\ndescription: {rest}\n"))), "read", "for:\n{rest}");
     }
-    let prose = "---\nname: pebble\ndescription: Knows these tools: Jira, Figma\n---\n# Example\nLike so.\n---\ntools: Read\n---\n";
+    let prose =
+        "---\nname: pebble\ndescription: Knows these tools: Jira, Figma\n---\nLike so.\n```\ntools: Read\n```\n";
     assert_eq!(allowed(&with(prose)), "no allow");
 }
 
 #[test]
-fn a_restriction_under_any_key_narrows_or_is_refused() {
-    for fields in ["tools Read, Grep", "alwo: [Read]", "no_tools: true"] {
+fn an_unknown_key_is_refused_unless_it_is_the_users_own() {
+    for fields in [
+        "tools Read and Grep",
+        "alwo: [Read]",
+        "no_tools: true",
+        "mode: read-only",
+        "unavailable_tools: [Bash]",
+        "<<: {tools: Read}",
+        "emoji: x",
+    ] {
         let project = with(agent("pebble", fields));
         project.run(1, IMPORT);
         assert!(!project.has("roles/pebble.md"), "for {fields}");
     }
-    assert_allows(&[
-        ("mode: read-only", READ_ONLY),
-        ("tool_allowlist: [Read]", "read"),
-        ("exclude: [Grep]", &base_without("grep")),
-    ]);
+    let own = |fields| allowed(&with(agent("pebble", fields)).file("rolec.toml", "own-keys = ['metadata']"));
+    assert_eq!(own("metadata: {team: sand}"), "no allow");
+    assert_eq!(own("metadata: {tools: [Grep]}"), "grep");
+    assert_eq!(own("tools: Read\nmetadata: {tools: [jq]}"), "read");
     let from_codex = |fields| allowed(&Project::new().file("old/pebble.toml", codex(fields)));
-    for fields in ["default_permissions = ':read-only'", "default_permissions = 'mine'", "sandbox = 'read-only'"] {
+    for fields in ["default_permissions = ':read-only'", "default_permissions = 'mine'"] {
         assert_eq!(from_codex(fields), READ_ONLY, "for {fields}");
     }
     assert_eq!(from_codex("include_apply_patch_tool = false"), base_without("write edit"));
+    Project::new()
+        .file("old/a.toml", codex("sandbox = 'read-only'"))
+        .run(1, IMPORT)
+        .prints("a.toml:4: unknown key `sandbox`");
+}
+
+#[test]
+fn a_comment_silences_a_suspicion_but_no_real_limit() {
+    let body = "---\nname: pebble\ntools: Read\n# rolec: ignore[ignored-restriction]\n---\ntools: Python, Docker\n";
+    let project = with(body);
+    assert_eq!(allowed(&project), "read");
+    project.run(0, "check --strict roles");
+    assert_allows(&[
+        ("emoji: x # rolec: ignore[unknown-key]", "no allow"),
+        ("tools: Read # rolec: ignore[ignored-restriction]", "read"),
+    ]);
 }
 
 #[test]
@@ -200,6 +222,9 @@ fn what_may_hide_a_restriction_is_refused_and_the_rest_is_imported() {
         "tools: true",
         "tools: all except Bash",
         "tools: Read, not Bash",
+        "tools: everything but Bash",
+        "tools: Read, never Bash",
+        "disallowedTools: everything but Read",
         "tools: Bash[git diff]",
         "tools: Bash(echo ), Write, x)",
         "tools:\n  - Bash: git",
@@ -210,8 +235,8 @@ fn what_may_hide_a_restriction_is_refused_and_the_rest_is_imported() {
     let whole = [
         "---\nname: pebble\ntools: Read\nCount.\n",
         "# Pebble\n---\ndescription: Counts.\ntools: Read\n---\nCount.\n",
-        "---\nname: pebble\ndescription: \"Uses tools: [sieve]\"\n---\nCount.\n",
-        "---\nname: pebble\n---\ntools:\n- Read\n",
+        "---\nname: pebble\ndescription: Counts. tools: Read\n---\nCount.\n",
+        "---\nname: pebble\n---\ntools: Python, Docker\nCount.\n",
         "---\nname: pebble\n---\n",
     ];
     for source in fields.map(|fields| agent("pebble", fields)).into_iter().chain(whole.map(str::to_owned)) {

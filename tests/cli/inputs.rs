@@ -75,7 +75,7 @@ fn a_later_root_wins_however_it_is_asked_for() {
 
 #[test]
 fn paths_are_relative_to_the_config_from_any_folder() {
-    let project = Project::new().file("rolec.toml", "").role("pebble", "efort: high").file("src/main.c", "");
+    let project = Project::new().file("rolec.toml", "").role("pebble", "effort: high").file("src/main.c", "");
     let from_below = |arguments| {
         String::from_utf8(project.command(arguments).current_dir(project.path("src")).output().unwrap().stdout).unwrap()
     };
@@ -170,4 +170,17 @@ fn a_linked_config_speaks_for_the_folder_of_the_link() {
     let project = Project::new().file("shared/settings.toml", "roots = ['roles']").role("pebble", "alow: [read]");
     std::os::unix::fs::symlink("shared/settings.toml", project.path("rolec.toml")).unwrap();
     project.run(1, "check --shipped").prints("--> roles/pebble.md");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_root_may_be_called_what_the_shipped_roles_are_shown_as() {
+    let project = Project::new()
+        .file("rolec.toml", "roots = ['<shipped>', 'roles']")
+        .file("<shipped>/pebble.md", role("pebble", ""))
+        .role("stone", "");
+    project.run(0, "roles set reviewer effort low").prints("in roles/reviewer.md");
+    project.run(0, "roles set pebble allow read").prints("in ./<shipped>/pebble.md");
+    assert!(project.has("roles/reviewer.md") && project.snapshot("<shipped>").keys().eq(["pebble.md"]));
+    assert_eq!(project.manifest("pebble", "")["source"], "./<shipped>/pebble.md");
 }

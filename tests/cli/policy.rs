@@ -89,6 +89,50 @@ fn another_shell_stands_in_for_a_denied_one() {
 }
 
 #[test]
+fn whatever_can_write_stands_in_for_write_and_edit() {
+    let row = |name: &str| format!("- name: '@deepseek-ai/dsh-{name}'\n");
+    let renamed = "- {name: '@deepseek-ai/dsh-tool-workflow', config: {toolName: script}}\n";
+    for (row, tool) in [
+        (row("tool-bash"), "bash"),
+        (row("tool-str-replace-editor"), "str_replace_editor"),
+        (row("plugin-manager/tools"), "plugin_manager"),
+        (row("tool-workflow"), "workflow"),
+        (renamed.to_owned(), "script"),
+    ] {
+        let project = among(&[&row], "deny-tools = ['write', 'edit']", &format!("allow: [{tool}]"));
+        breaks(&project, &format!("has `{tool}`, which can stand in"));
+    }
+    breaks(&under("deny-tools = ['bash']", "allow: [pwsh]"), "`pwsh`, which can stand in");
+    keeps(&under("deny-tools = ['write', 'bash']", "allow: [read, send_message, job_kill]"));
+}
+
+#[test]
+fn one_classification_serves_policy_lints_import_and_reports() {
+    let project = |classes: &str, more: &str| {
+        let text = crate::support::role("pebble", "allow: [read, mcp__db__query]")
+            .replace("Counts pebbles.", "Read-only review.");
+        let agent = "---\nname: stone\ntools: Read, mcp__db__query\npermissionMode: plan\n---\nCount.\n";
+        let config = format!("host-tools = ['mcp__db__query']\n[tool-classes]\n{classes}\n{more}");
+        Project::new().file("rolec.toml", config).file("roles/pebble.md", text).file("old/stone.md", agent)
+    };
+    for (classes, can_write, is_imported) in [
+        ("", "unknown", false),
+        ("mcp__db__query = ['read']", "no", true),
+        ("mcp__db__query = ['shell']", "direct", false),
+    ] {
+        let (plain, writes) = (project(classes, ""), can_write == "direct");
+        let roles = plain.run(0, "roles list --format json").json()["roles"].as_array().unwrap().clone();
+        assert_eq!(roles.iter().find(|role| role["role"] == "pebble").unwrap()["can"]["write"], can_write);
+        assert_eq!(plain.codes(0, "") == ["not-read-only"], writes);
+        project(classes, "[policy]\ndeny-tools = ['write']").run(i32::from(writes), "check");
+        plain.run(0, "import old --out roles");
+        assert_eq!(plain.read("roles/stone.md").contains("mcp__db__query"), is_imported);
+    }
+    project("bash = []", "").run(2, "check").tells("has its classes in the host's data");
+    project("'mcp__db__*' = ['read']", "").run(2, "check").tells("is a pattern");
+}
+
+#[test]
 fn max_effort_binds_the_level_after_clamping() {
     keeps(&under("max-effort = 'high'", &format!("{FLASH}\neffort: high")));
     breaks(&under("max-effort = 'high'", &format!("{FLASH}\neffort: max")), "runs at `max`");

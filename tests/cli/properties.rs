@@ -175,7 +175,7 @@ proptest! {
         end in select(vec!["\n", "\r\n"]),
     ) {
         let text = role("a", "# top\nx-own: [1]\nallow:\n  # inside\n  - grep\nmodel: deepseek-v4-pro # why").replace('\n', end);
-        let project = Project::new().file("roles/a.md", text);
+        let project = Project::new().file("roles/a.md", text).file("rolec.toml", "own-keys = ['x-own']");
         edits.iter().for_each(|edit| _ = project.run(0, &format!("roles set a {edit}")));
         let edited = project.read("roles/a.md");
         for kept in ["\n# top\nx-own: [1]\n", "# inside\n", "# why\n", "\n---\nCount the pebbles.\n"] {

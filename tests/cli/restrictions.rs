@@ -1,106 +1,246 @@
-//! A restriction that a host would not read is an error, however it was typed, and no fix buries it.
+//! Every key is known or an error, a restriction that a host would not read is an error, and prose is neither.
 
 use crate::support::{Project, role};
 
 const FILE: &str = "roles/pebble.md";
+const LENIENT: &str = "[lint]\nunknown-key = 'off'";
 
-/// The role stays refused, or ends with a mask, even after every fix.
+fn with_when(when: &str) -> String {
+    format!("---\nid: pebble\nwhen: {when}\n---\nCount.\n")
+}
+
+fn with_body(fields: &str, body: &str) -> String {
+    role("pebble", fields).replace("Count the pebbles.", body)
+}
+
+/// The role is refused with exactly this code, and no safe fix makes an open role of it.
 #[track_caller]
-fn never_opens(text: &str) {
-    let project = Project::new().file(FILE, text);
-    project.run(1, "check");
-    project.command("check --fix --unsafe-fixes").output().unwrap();
+fn is_refused(project: Project, code: &str) {
+    let text = project.read(FILE);
+    assert_eq!(project.codes(1, ""), [code], "for:\n{text}");
+    project.command("check --fix").output().unwrap();
     let compiled = project.command("compile").output().unwrap();
     let output: serde_json::Value = serde_json::from_slice(&compiled.stdout).unwrap();
     let is_open = output["manifests"].as_array().unwrap().iter().any(|manifest| manifest["open"] == true);
     assert!(!is_open, "this:\n{text}\nbecame:\n{}", project.read(FILE));
 }
 
+#[track_caller]
+fn passes(project: &Project) {
+    assert_eq!(project.codes(0, ""), [""; 0], "for:\n{}", project.read(FILE));
+}
+
 #[test]
-fn one_in_or_below_the_summary() {
+fn a_key_that_nothing_reads_is_an_error() {
+    for fields in [
+        "rout: deepseek-flash",
+        "modle: deepseek-flash",
+        "active: false",
+        "writable: false",
+        "extends: reviewer",
+        "alwo: [read]",
+        "unavailable_tools: [bash]",
+        "only: read",
+        "bash: false",
+        "mode: read-only",
+        "allow [read]:",
+        "metadata:\n  caps: {bash: false}",
+        "tags: [{bash: false}]",
+        "author: {name: Flint}",
+        "allow: [read]\ntools: [read, grep]",
+        "permissionMode: default",
+    ] {
+        is_refused(Project::new().role("pebble", fields), "unknown-key");
+        passes(&Project::new().role("pebble", fields).file("rolec.toml", LENIENT));
+    }
+    is_refused(Project::new().role("pebble", "reasoning_effort: high"), "unread-key");
+}
+
+#[test]
+fn one_line_makes_unknown_keys_warnings_again() {
+    let project =
+        Project::new().role("pebble", "team: sand\nprovider: acme").file("rolec.toml", "lint.unknown-key = 'warning'");
+    assert_eq!(project.codes(0, ""), ["unknown-key", "unread-key"]);
+    passes(&project.role("pebble", "# rolec: ignore[unknown-key]\nshift: late\nteam: sand"));
+}
+
+#[test]
+fn labels_and_own_keys_are_known() {
+    passes(&Project::new().role(
+        "pebble",
+        "name: Pebble\ntitle: P\ncolor:\ntags: [read, grep]\ncategory: a\nversion: 2\nauthor: b\nlicense: MIT",
+    ));
+    for fields in [
+        "requires:\n  tools: [jq, git]",
+        "type: [task]",
+        "enables: [reviews]",
+        "tool_count: 2",
+        "author: {name: Flint}",
+    ] {
+        let config = "own-keys = ['requires', 'type', 'enables', 'tool_count', 'author']";
+        passes(&Project::new().role("pebble", &format!("allow: [read, edit]\n{fields}")).file("rolec.toml", config));
+    }
+}
+
+#[test]
+fn a_real_restriction_key_is_an_error_whatever_the_settings() {
+    for fields in [
+        "alow: [read]",
+        "Allow: [read]",
+        "tools: Read",
+        "allowed-tools: Read",
+        "disallowedTools: [Bash]",
+        "permissionMode: plan",
+        "sandbox_mode: read-only",
+        "permission: {bash: deny}",
+        "toolFilter: {deny: [bash]}",
+        "readonly: true",
+        "deep: 0",
+        "disable: true",
+        "enabled: false",
+        "hooks: {PreToolUse: [{matcher: Bash}]}",
+        "allow: [read, bash]\ndisallowedTools: Bash(rm:*)",
+        "allow: [read, edit]\npermissionMode: plan",
+        "allow: [read, subagent]\ndeny: [bash]",
+        "team: {tools: [read]}",
+        "team: [{more: {alow: [read]}}]",
+        "team: {disabled: true}",
+        "model:\n  provider: deepseek-official\n  model: deepseek-flash\n  disabled: true",
+    ] {
+        is_refused(
+            Project::new().role("pebble", fields).file("rolec.toml", format!("own-keys = ['team']\n{LENIENT}")),
+            "ignored-restriction",
+        );
+    }
+    for key in ["tools", "disallowedTools", "alow", "Disabled", "sandbox_mode"] {
+        Project::new()
+            .role("pebble", "")
+            .file("rolec.toml", format!("own-keys = ['{key}']"))
+            .run(2, "check")
+            .tells("cannot be your own key");
+    }
+    Project::new()
+        .role("pebble", "")
+        .file("rolec.toml", "lint.ignored-restriction = 'warning'")
+        .run(2, "check")
+        .tells("cannot be lowered");
+}
+
+#[test]
+fn a_whole_line_that_is_a_field_is_an_error_in_a_text_or_atop_the_body() {
+    for when in [
+        ">-\n  Counts.\n  allow: [read]",
+        ">-\n  Counts.\n  allow:\n  - read",
+        "\"Counts.\n  tools: Read, Grep\"",
+        "Counts.\n  allow:[read]",
+        ">-\n  Counts.\n  disabled: true",
+    ] {
+        let project = Project::new().file(FILE, with_when(when)).file("rolec.toml", "lint.multiline-when = 'off'");
+        is_refused(project, "ignored-restriction");
+    }
+    for body in [
+        "allow: [read]\nCount.",
+        "Be brief.\nallow: [read]\n---\nCount.",
+        "# read only\nallow: [read]",
+        "```yaml\nallow: [read]\n```",
+        "a\nb\nc\nd\ne\nf\ntools: Read\n---\nCount.",
+    ] {
+        is_refused(Project::new().file(FILE, with_body("", body)), "ignored-restriction");
+    }
+    is_refused(Project::new().file(FILE, with_body("", "route: deepseek-flash\nCount.")), "misplaced-field");
+}
+
+#[test]
+fn no_fix_buries_a_field_that_a_text_has_taken_in() {
+    let text = role("pebble", "allow: [read]").replace("Counts pebbles.", "|\n  Counts.\n  disabled: true");
+    let project = Project::new().file(FILE, &text);
+    assert_eq!(project.codes(1, "--fix --unsafe-fixes"), ["multiline-when", "ignored-restriction"]);
+    assert_eq!(project.read(FILE), text);
     for when in [
         "Counts.\nallow [read, grep]",
         "Counts.\nallow\n  - read",
-        "Counts.\nallow; [read]",
         "Counts.\ntools Read, Grep",
         "Counts.\ndisabled true",
-        "Counts.\n  allow [read]",
-        "Counts. allow: read, grep",
-        "Counts. allow:[read]",
-        "Counts. tools: [sieve]",
-        "Counts. permissionMode: dontAsk",
-        "Counts. allow [read]",
-        "Counts pebbles tools: Read, Grep",
-        "Counts.\n  allow read grep",
-        "Counts.\n  - allow [read]",
-        "Counts. Use: often\nallowed tools: read, grep",
-        "\"Counts. denied tools: bash\"",
-        "|\n  Counts.\n  allow:\n    - read",
-        "|\n  Counts.\n  allow: read, grep\n  And sorts.",
     ] {
-        never_opens(&format!("---\nid: pebble\nwhen: {when}\n---\nCount.\n"));
+        assert_eq!(
+            Project::new().file(FILE, with_when(when)).codes(1, "--fix --unsafe-fixes"),
+            ["invalid-yaml"],
+            "for {when}"
+        );
     }
 }
 
 #[test]
-fn one_above_the_prose() {
-    for top in ["# read only\nallow: [read]\n---", "<!-- x -->\n---\nallow: [read]\n---", "```yaml\nallow: [read]\n```"]
-    {
-        never_opens(&format!("---\nid: pebble\nwhen: Counts.\n---\n{top}\nCount.\n"));
-    }
-}
-
-#[test]
-fn one_under_a_key_of_the_authors_invention() {
-    for fields in [
-        "alwo: [read]",
-        "only: read",
-        "exclude: [bash]",
-        "tool_allowlist: [read]",
-        "toolList: Read, Grep",
-        "approved_tools: [read]",
-        "no_tools: true",
-        "no_bash: true",
-        "bash: deny",
-        "allow_write: false",
-        "read_only_mode: true",
-        "allow [read]:",
-        "metadata: {only: [read]}",
-        "capabilities: {bash: false}",
-        "bash: false",
-        "mode: read-only",
-        "sandbox: read-only",
-        "model:\n  provider: deepseek-official\n  model: deepseek-flash\n  disabled: true",
-    ] {
-        never_opens(&role("pebble", fields));
-    }
-}
-
-#[test]
-fn words_that_restrict_nothing_are_left_alone() {
-    for fields in [
-        "tags: [read, grep]",
-        "kind: agent",
-        "expertise: [bash, powershell]",
-        "related_tools: [jira, figma]",
-        "allow: [read]\nonly: [read, grep]",
-        "shell: bash",
-        "allow: [read]\nbash: false",
-        "allow: [read]\nmode: read-only",
-    ] {
-        assert_eq!(Project::new().role("pebble", fields).codes(0, ""), ["unknown-key"], "for {fields}");
-    }
+fn prose_is_no_error() {
     for when in [
-        "Audits file permissions: read, write, execute",
-        "Explains Unix tools: grep, sed",
-        "Knows tools: [Helm](x)",
-        "Sets enabled: false",
+        "Tunes connection pools [HikariCP]",
+        "Explains the tools[] array",
+        "Fixes TypeScript readonly [number, number] tuples",
+        "'Finds form controls with disabled: true'",
+        "'Tests payments in sandbox mode: Stripe'",
+        "'Audits file permissions: read, write, execute'",
+        "'Explains Unix tools: grep, sed'",
+        "'Knows tools: [Helm](x)'",
     ] {
-        let text = format!("---\nid: pebble\nwhen: '{when}'\n---\nCount.\n");
-        assert!(Project::new().file(FILE, text).codes(0, "").is_empty(), "for {when}");
+        passes(&Project::new().file(FILE, with_when(when)));
     }
-    let prose = "---\nid: pebble\nwhen: \"Knows these tools: Jira, Figma\"\n---\n# Pebble\nTools: Python, Docker\nAllow retries\n";
-    assert!(Project::new().file(FILE, prose).codes(0, "").is_empty());
+    for body in [
+        "Tools: Python, Docker\n\nYou build.",
+        "Tools:\n- read for files\n- edit for changes",
+        "Forbidden:\n- Guessing\n- Flattery",
+        "Allow: retries, within reason",
+        "tools: whatever the job needs",
+        "Effort: high",
+        "You write roles, like so:\n```\nallow: [read]\n```",
+        "a\nb\nc\nd\ne\nallow: [read]",
+    ] {
+        passes(&Project::new().file(FILE, with_body("", body)));
+    }
+}
+
+#[test]
+fn a_comment_silences_a_suspicion_on_its_own_key_or_in_the_body() {
+    const IGNORE: &str = "# rolec: ignore[ignored-restriction]";
+    let codes = |status, fields: &str, body| Project::new().file(FILE, with_body(fields, body)).codes(status, "");
+    for (fields, body) in [
+        (format!("tools: [jq] {IGNORE}"), "Count."),
+        (format!("{IGNORE}\ntools:\n  - jq"), "Count."),
+        (format!("tools:\n  - jq {IGNORE}\n  - git"), "Count."),
+        (IGNORE.to_owned(), "tools: jq, git"),
+        ("team: sand # rolec: ignore[unknown-key]".to_owned(), "Count."),
+    ] {
+        assert_eq!(codes(0, &fields, body), [""; 0], "for {fields}");
+    }
+    assert_eq!(codes(1, &format!("tools: [jq] {IGNORE}\nalow: [read]"), "Count."), ["ignored-restriction"]);
+    assert_eq!(codes(1, &format!("{IGNORE}\ntools: [jq]"), "allow: [read]"), ["ignored-restriction"]);
+    assert_eq!(codes(1, &format!("alow: [read]\n{IGNORE}"), "tools: jq, git"), ["ignored-restriction"]);
+    assert_eq!(
+        codes(1, &format!("delegation: false {IGNORE}"), "allow: [read]"),
+        ["unused-ignore", "ignored-restriction"]
+    );
+    assert_eq!(codes(1, "team: sand # rolec: ignore[unknown-key]\nrout: x", "Count."), ["unknown-key"]);
+}
+
+#[test]
+fn no_comment_silences_what_the_host_would_trip_on() {
+    let codes = |fields, body| Project::new().file(FILE, with_body(fields, body)).codes(1, "");
+    assert_eq!(codes("# rolec: ignore[bad-template]", "On {{x}}."), ["unused-ignore", "bad-template"]);
+    assert_eq!(codes("route: nowhere # rolec: ignore[unknown-route]", "Count."), ["unknown-route", "unused-ignore"]);
+    let fenced = "---x: 1 # rolec: ignore[unknown-key]\nallow: [read] # rolec: ignore[ignored-restriction]";
+    assert_eq!(codes(fenced, "Count."), ["ignored-restriction", "unused-ignore"]);
+}
+
+#[test]
+fn a_comment_is_unused_only_when_it_could_have_been_used() {
+    let codes = |fields| Project::new().role("pebble", fields).codes(0, "");
+    assert_eq!(codes("# rolec: ignore[unknown-key]"), ["unused-ignore"]);
+    for fields in [
+        "color: red # rolec: ignore[unknown-key]",
+        "# rolec: ignore[not-in-preset]",
+        "# rolec: ignore[effort-not-applied]\nallow: [read]\neffort: low",
+    ] {
+        assert_eq!(codes(fields), [""; 0], "for {fields}");
+    }
 }
 
 #[test]
@@ -116,6 +256,8 @@ fn an_override_that_misses_its_role() {
         assert!(project.codes(1, "").contains(&"skipped-override".to_owned()), "for {name}");
     }
     assert_eq!(Project::new().file("roles/worker.md", role("builder", "")).codes(0, ""), ["id-mismatch"]);
+    let meant = role("workers # rolec: ignore[skipped-override]", "");
+    assert_eq!(Project::new().file("roles/worker.md", meant).codes(0, ""), [""; 0]);
 }
 
 #[test]

@@ -101,7 +101,9 @@ fn removing_an_override_of_a_lower_root_leaves_a_stub() {
 
 #[test]
 fn set_changes_one_key_and_overrides_a_shipped_role_with_a_copy() {
-    let project = Project::new().role("pebble", "model: deepseek-flash # cheap\nx-team: sand");
+    let project = Project::new()
+        .role("pebble", "model: deepseek-flash # cheap\nx-team: sand")
+        .file("rolec.toml", "own-keys = ['x-team']");
     ["route deepseek-v4-pro", "effort max", "allow 'read, grep'"]
         .into_iter()
         .for_each(|edit| _ = project.run(0, &format!("roles set pebble {edit}")));
@@ -198,4 +200,16 @@ fn seed_leaves_a_role_that_a_broken_lower_file_blocks() {
     let project =
         Project::new().file("rolec.toml", "roots = ['base', 'roles']").file("base/worker.md", "---\nid: wroker\n---\n");
     project.run(0, "roles seed").never_says("worker");
+}
+
+#[test]
+fn a_pack_is_judged_as_check_would_judge_it() {
+    let project = Project::new().file("pack/pebble.md", role("pebble", "") + "In {{cwd}}.\n");
+    project.run(2, "roles seed --dir roles --from pack").tells("not a sound role");
+    assert!(!project.has("roles"));
+    project.run(0, "roles seed --dir roles --from pack --host dsh-0.1");
+    let project = project
+        .file("pack/pebble.md", role("pebble", "") + "On {{beach}}.\n")
+        .file("host.json", r#"{"variables": ["beach"]}"#);
+    project.run(0, "roles seed --dir roles --from pack --host host.json").prints("replaced roles/pebble.md");
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use codes::{Code, Example};
+pub use codes::{Code, Example, Topic};
 pub use fix::Fix;
 
 use crate::base::source::{Position, Source, Span};
@@ -42,20 +42,31 @@ impl Severity {
 pub struct Diagnostic {
     pub(crate) code: &'static Code,
     pub(crate) severity: Severity,
-    pub(crate) message: Box<str>,
-    help: Option<Box<str>>,
+    pub(crate) message: Arc<str>,
+    help: Option<Arc<str>>,
     pub(crate) span: Option<Span>,
     pub(crate) source: Option<Arc<Source>>,
-    pub(crate) fix: Option<Box<Fix>>,
-    /// The index of the one parent that it holds for.
-    pub(crate) parent: Option<u32>,
+    pub(crate) fix: Option<Arc<Fix>>,
+    /// The indices of the parent presets that it holds under. Empty means all of them.
+    pub(crate) parents: Box<[usize]>,
+    /// It is an error that rests on what the author probably meant, so an ignore comment can silence it.
+    pub(crate) is_suspicion: bool,
 }
 
 impl Code {
     /// A diagnostic about a whole file, or about no file.
     pub fn says(&'static self, message: impl Into<String>) -> Diagnostic {
-        let (message, severity) = (message.into().into_boxed_str(), self.severity);
-        Diagnostic { code: self, severity, message, help: None, span: None, source: None, fix: None, parent: None }
+        Diagnostic {
+            code: self,
+            severity: self.severity,
+            message: message.into().into(),
+            help: None,
+            span: None,
+            source: None,
+            fix: None,
+            parents: Box::default(),
+            is_suspicion: false,
+        }
     }
 
     pub fn at(&'static self, span: Span, message: impl Into<String>) -> Diagnostic {
@@ -79,9 +90,9 @@ impl Diagnostic {
         &self.message
     }
 
-    /// How to cure it.
+    /// How to resolve it.
     pub fn cure(&self) -> &str {
-        self.help.as_deref().unwrap_or(self.code.cure)
+        self.help.as_deref().unwrap_or(self.code.help)
     }
 
     /// The file that it is about.
@@ -95,7 +106,7 @@ impl Diagnostic {
         Some((source.position(span.start), source.position(span.end)))
     }
 
-    pub(crate) fn help(self, help: impl Into<Box<str>>) -> Self {
+    pub(crate) fn help(self, help: impl Into<Arc<str>>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
 
@@ -107,7 +118,7 @@ impl Diagnostic {
     }
 
     pub(crate) fn fix(self, fix: impl Into<Option<Fix>>) -> Self {
-        Self { fix: fix.into().map(Box::new), ..self }
+        Self { fix: fix.into().map(Arc::new), ..self }
     }
 
     pub(crate) fn within(self, span: Option<Span>) -> Self {
@@ -119,15 +130,23 @@ impl Diagnostic {
     }
 
     pub(crate) fn under(self, parent: usize) -> Self {
-        Self { parent: u32::try_from(parent).ok(), ..self }
+        Self { parents: [parent].into(), ..self }
+    }
+
+    pub(crate) fn on_suspicion(self) -> Self {
+        Self { is_suspicion: true, ..self }
     }
 
     pub(crate) fn holds_under(&self, parent: usize) -> bool {
-        self.parent.is_none_or(|only| only as usize == parent)
+        self.parents.is_empty() || self.parents.contains(&parent)
     }
 
     pub(crate) fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+
+    pub(crate) fn has_safe_fix(&self) -> bool {
+        self.fix.as_ref().is_some_and(|fix| fix.safe)
     }
 
     pub(crate) fn sort_key(&self) -> (Option<usize>, &str, &str) {

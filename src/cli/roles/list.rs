@@ -5,40 +5,39 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::json;
 
 use super::{Location, Pack};
-use crate::base::dialect::Dialect;
 use crate::base::failure::Failure;
 use crate::base::text::counted;
 use crate::cli::{Format, Outcome, Verdict};
-use crate::compile::judged::{Judged, Status};
 use crate::output::render::report;
 use crate::output::render::roster::{self, Listed};
-use crate::routing::Call;
+use crate::project::FileResult;
+use crate::project::Scope;
+use crate::project::upkeep::Badge;
+use crate::resolve::roster::Status;
 use crate::workspace::role_folder;
 use crate::workspace::terminal;
-use crate::zeta::upkeep::Badge;
 
 pub fn run(format: Format, pack: &Pack, at: &Location) -> Outcome {
-    let workspace = at.open()?;
-    let compilation = workspace.compile(&Call::default(), false);
-    let package = role_folder::read_package(pack.from.as_deref())?;
-    let badges = workspace.folders_of(Dialect::Zeta).map(|(index, _, place)| {
+    let mut workspace = at.open()?;
+    let analysis = workspace.analyse(Scope::All);
+    let package = role_folder::read_package(pack.from.as_deref(), &analysis.setup)?;
+    let badges = workspace.native_roots().map(|(index, _, place)| {
         Ok((index, role_folder::read(&place.absolute, pack.from.is_some())?.badges(&package)))
     });
     let badges: HashMap<_, BTreeMap<_, _>> = badges.collect::<Result<_, Failure>>()?;
-    let badge = |file: &Judged| match badges.get(&file.place.0) {
-        _ if file.dialect != Dialect::Zeta || file.status == Status::Disables => None,
-        Some(badges) => badges.get(&file.name).copied(),
+    let badge = |file: &FileResult| match badges.get(&file.root_index) {
+        _ if !file.plugin().has_shipped_roles || file.status == Status::Disables => None,
+        Some(badges) => badges.get(file.name()).copied(),
         None => Some(Badge::Shipped),
     };
-    let mut files: Vec<_> = compilation
-        .files
-        .iter()
+    let mut files: Vec<_> = analysis
+        .files()
         .filter(|file| matches!(file.status, Status::Serves | Status::Disables | Status::Refused))
         .collect();
-    files.sort_by_key(|file| (file.dialect, file.status == Status::Disables, &file.name));
-    let roles: Vec<_> = files.iter().map(|file| Listed::of(file, badge(file), &workspace.setup)).collect();
+    files.sort_by_key(|file| (file.dialect(), file.status == Status::Disables, file.name()));
+    let roles: Vec<_> = files.iter().map(|file| Listed::of(file, badge(file))).collect();
     let errors = || {
-        compilation
+        analysis
             .general
             .iter()
             .chain(files.iter().flat_map(|file| &file.diagnostics))
@@ -49,7 +48,7 @@ pub fn run(format: Format, pack: &Pack, at: &Location) -> Outcome {
         Format::Text => {
             let (count, dialects) = (counted(roles.len(), "role"), report::dialect_names(&workspace.dialects()));
             terminal::print(&format!(
-                "{}\n{count}, read as {dialects}. `reach` is by delegating.\n",
+                "{}\n{count}, read as {dialects}. `reach` is by delegating, and `?` by a tool that `[tool-classes]` should describe.\n",
                 roster::list(&roles)
             ))
         }

@@ -7,7 +7,6 @@ mod upkeep;
 use std::path::PathBuf;
 
 use super::{Format, Outcome};
-use crate::base::dialect::Dialect;
 use crate::base::failure::{Failure, quoted_path};
 use crate::base::text::quoted_list;
 use crate::workspace::paths::Place;
@@ -124,7 +123,7 @@ impl Location {
 
     fn open(&self) -> Result<Workspace, Failure> {
         match Workspace::open_even_if_empty(&self.inputs())? {
-            workspace if !workspace.roots.is_empty() => Ok(workspace),
+            workspace if !workspace.project.roots().is_empty() => Ok(workspace),
             // A project's folder that holds no role yet is not discovered, but was asked for.
             _ if self.dir.is_some() => Workspace::open_as_host(&self.inputs()),
             _ => Err(Failure::with_help("found no role folder", "name it with `--dir`, or pass `--home` for your own")),
@@ -134,8 +133,7 @@ impl Location {
 
 /// The zeta folder that upkeep writes to, and the index of its root: the one that wins.
 fn zeta_folder(workspace: &Workspace) -> Result<(usize, &Place), Failure> {
-    let folders: Vec<_> =
-        workspace.folders_of(Dialect::Zeta).filter(|(_, root, _)| workspace.is_in_scope(&root.path)).collect();
+    let folders: Vec<_> = workspace.native_roots().filter(|(_, root, _)| workspace.is_in_scope(&root.path)).collect();
     let top = folders.iter().map(|(_, root, _)| root.layer).max();
     let winning: Vec<_> = folders.iter().filter(|(_, root, _)| Some(root.layer) == top).collect();
     match winning.as_slice() {

@@ -5,18 +5,18 @@ use std::path::Path;
 
 use super::{Location, Pack, zeta_folder};
 use crate::base::failure::Failure;
+use crate::base::names::RoleId;
 use crate::base::text::{printable, quoted, quoted_list};
 use crate::cli::{Outcome, Verdict};
-use crate::routing::Call;
+use crate::project::Scope;
+use crate::project::upkeep::{Files, Folder};
 use crate::syntax::declaration::role_id;
 use crate::workspace::paths::Place;
 use crate::workspace::terminal;
 use crate::workspace::writer::LockedFolder;
 use crate::workspace::{Configured, Workspace, role_folder};
-use crate::zeta::upkeep::{Files, Folder};
 
 pub fn seed(pack: &Pack, at: &Location) -> Outcome {
-    let package = role_folder::read_package(pack.from.as_deref())?;
     let here = Place::new(at.dir.as_deref().unwrap_or(Path::new(".")))?;
     let mut configured = Configured::load(&at.settings, std::slice::from_ref(&here))?;
     if at.home {
@@ -36,6 +36,7 @@ pub fn seed(pack: &Pack, at: &Location) -> Outcome {
     made.iter()
         .try_for_each(|place| std::fs::create_dir_all(&place.absolute).map_err(Failure::to("create", &place.given)))?;
     let outcome = at.open().and_then(|workspace| {
+        let package = role_folder::read_package(pack.from.as_deref(), workspace.project.setup())?;
         // A shipped text on top of a lower root's role or stub would undo its limits.
         let lower = workspace.lower_ids(zeta_folder(&workspace)?.1)?;
         change(&workspace, pack, &package, true, |folder| {
@@ -48,17 +49,17 @@ pub fn seed(pack: &Pack, at: &Location) -> Outcome {
 }
 
 pub fn remove(role: &str, force: bool, pack: &Pack, at: &Location) -> Outcome {
-    let (workspace, id) = (at.open()?, id_of(role)?);
+    let (mut workspace, id) = (at.open()?, id_of(role)?);
     let (root, _) = zeta_folder(&workspace)?;
-    let compilation = workspace.compile(&Call::default(), false);
-    let is_lower = |id: &str| compilation.is_below(id, root, &workspace.roots);
-    let package = role_folder::read_package(pack.from.as_deref())?;
-    change(&workspace, pack, &package, force, |folder| folder.delete(&id, is_lower))
+    let analysis = workspace.analyse(Scope::Role(&id));
+    let lower = analysis.ids_below(root);
+    let package = role_folder::read_package(pack.from.as_deref(), &analysis.setup)?;
+    change(&workspace, pack, &package, force, |folder| folder.delete(&id, |id| lower.contains(id)))
 }
 
 pub fn restore(role: Option<&str>, force: bool, pack: &Pack, at: &Location) -> Outcome {
-    let (package, id) = (role_folder::read_package(pack.from.as_deref())?, role.map(id_of).transpose()?);
-    let workspace = at.open()?;
+    let (workspace, id) = (at.open()?, role.map(id_of).transpose()?);
+    let package = role_folder::read_package(pack.from.as_deref(), workspace.project.setup())?;
     let lower = workspace.lower_ids(zeta_folder(&workspace)?.1)?;
     change(&workspace, pack, &package, force, |folder| match &id {
         Some(id) if lower.contains(id) => {
@@ -74,13 +75,13 @@ pub fn restore(role: Option<&str>, force: bool, pack: &Pack, at: &Location) -> O
     })
 }
 
-fn without(package: &Files, ids: &HashSet<String>) -> Files {
+fn without(package: &Files, ids: &HashSet<RoleId>) -> Files {
     let mut rest = package.clone();
     rest.retain(|_, file| file.id.as_ref().is_none_or(|id| !ids.contains(id)));
     rest
 }
 
-fn id_of(role: &str) -> Result<String, Failure> {
+fn id_of(role: &str) -> Result<RoleId, Failure> {
     role_id(role).ok_or_else(|| Failure::new(format!("{} is not a valid id", quoted(role))))
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::file::{Form, PresetFile, id, name};
+use super::file::{PresetFile, PresetForm, id, name};
 use crate::base::diagnostic::{Diagnostic, codes};
 use crate::host::{BackgroundMode, Host, Model, RUN_CODE, Route};
 use crate::syntax::{Node, Value};
@@ -28,7 +28,7 @@ impl From<StoredRoute> for Route {
 
 impl PresetFile {
     pub fn lacks_plugin(&self) -> bool {
-        self.form == Form::Dump && !self.host_rows.iter().any(|row| name(row) == Some(PLUGIN))
+        self.form == PresetForm::Dump && !self.host_rows.iter().any(|row| name(row) == Some(PLUGIN))
     }
 
     pub fn plugin_setting<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, Diagnostic> {
@@ -52,6 +52,9 @@ fn configure(row: &Node, host: &mut Host) -> Result<(), Diagnostic> {
     if let Some(plugin) = name(row).and_then(|name| host.plugins.get(name)).cloned() {
         let config = config.to_json();
         let delegating = plugin.delegation_tools(&config);
+        for (name, default) in plugin.renamed(&config) {
+            host.classify_like(&name, host.abilities_of(&default));
+        }
         plugin.registered(&config).iter().for_each(|tool| host.add_host_tool(tool, delegating.contains(tool)));
     }
     let read = match (name(row), id(row)) {

@@ -7,7 +7,7 @@ use super::parent::Preset;
 use crate::base::diagnostic::{Diagnostic, codes};
 use crate::base::source::Source;
 use crate::base::text::quoted;
-use crate::lint::stray_character;
+use crate::syntax::stray_character;
 use crate::syntax::yaml::{self, Reader};
 use crate::syntax::{Node, Value};
 
@@ -15,7 +15,7 @@ use crate::syntax::{Node, Value};
 const HOST_ROWS: [&str; 3] = ["@deepseek-ai/dsh-llm", "@deepseek-ai/dsh-tools", "@deepseek-ai/dsh-agent-loop"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum PresetForm {
     /// A bare row list, as dsh 0.1 keeps in a folder.
     Directory,
     Patch,
@@ -25,7 +25,7 @@ pub enum Form {
 #[derive(Clone, Debug)]
 pub struct PresetFile {
     pub source: Arc<Source>,
-    pub form: Form,
+    pub form: PresetForm,
     pub presets: Vec<Preset>,
     /// The enabled rows beside the presets, in a patch or a dump.
     pub(super) host_rows: Vec<Node>,
@@ -36,7 +36,7 @@ impl PresetFile {
     pub fn parse(mut source: Source, bare_id: &str) -> Result<Self, Diagnostic> {
         source.is_secret = true;
         let source = Arc::new(source);
-        Self::read(&source, bare_id).map_err(|error| stray_character::blame(error, &source).in_file(&source))
+        Self::read(&source, bare_id).map_err(|error| stray_character::explain(error, &source).in_file(&source))
     }
 
     fn read(source: &Arc<Source>, bare_id: &str) -> Result<Self, Diagnostic> {
@@ -55,12 +55,12 @@ impl PresetFile {
         };
         let is_patch = |item: &Node| item.get("insert").is_some() || is_declaration(item);
         let form = if items.iter().any(|item| name(item).is_some_and(|name| HOST_ROWS.contains(&name))) {
-            Form::Dump
+            PresetForm::Dump
         } else if items.iter().any(is_patch) {
-            Form::Patch
+            PresetForm::Patch
         } else {
             let presets = vec![Preset::written(bare_id, yaml.root, source)];
-            return Ok(Self { source: source.clone(), form: Form::Directory, presets, host_rows: Vec::new() });
+            return Ok(Self { source: source.clone(), form: PresetForm::Directory, presets, host_rows: Vec::new() });
         };
         let mut rows = Vec::new();
         enabled_rows(compose(items, form), &mut rows);
@@ -99,10 +99,10 @@ fn is_declaration(row: &Node) -> bool {
 }
 
 /// Applies a patch to itself: `insert` adds rows, and an item with a known id replaces that row's keys.
-fn compose(items: &[Node], form: Form) -> Vec<Node> {
+fn compose(items: &[Node], form: PresetForm) -> Vec<Node> {
     let mut rows: Vec<Node> = Vec::new();
     for item in items {
-        let is_target = |row: &&mut Node| form == Form::Patch && id(item).is_some() && id(row) == id(item);
+        let is_target = |row: &&mut Node| form == PresetForm::Patch && id(item).is_some() && id(row) == id(item);
         if let Some(inserted) = item.get("insert") {
             rows.extend_from_slice(inserted.items());
         } else if let Some(Node { value: Value::Map(entries), .. }) = rows.iter_mut().find(is_target) {

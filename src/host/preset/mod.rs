@@ -5,9 +5,9 @@ mod file;
 mod parent;
 mod row;
 
-pub use file::{Form, PresetFile};
+pub use file::{PresetFile, PresetForm};
 pub use parent::{Parent, Preset};
-pub use row::{Kind, PERSONA, Row};
+pub use row::{PERSONA, Row, RowKind};
 
 pub const DECLARATION: &str = "@deepseek-ai/dsh-agent-preset";
 /// The row list of a directory-form preset.

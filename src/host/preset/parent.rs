@@ -1,17 +1,17 @@
 //! A preset, read against a host's tool table.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::row::{Kind, Row};
+use super::row::{Row, RowKind};
 use crate::base::diagnostic::{Diagnostic, codes};
 use crate::base::source::Source;
 use crate::base::text::{nearest, quoted, quoted_list};
-use crate::host::{Ability, Host};
+use crate::host::{Abilities, Ability, Host};
 use crate::syntax::Node;
 use crate::syntax::declaration::original_preset;
 
@@ -68,7 +68,8 @@ impl Preset {
     }
 }
 
-#[derive(Debug)]
+/// The preset of the agent that starts a role.
+#[derive(Clone, Debug)]
 pub struct Parent {
     pub id: String,
     /// Every row, groups too, in document order.
@@ -79,6 +80,8 @@ pub struct Parent {
     pub offered: BTreeSet<String>,
     /// Those of `offered` that start another agent.
     pub delegation_tools: BTreeSet<String>,
+    /// The default name of each tool that a row renames.
+    default_names: BTreeMap<String, String>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -87,7 +90,7 @@ impl Parent {
         let mut rows = Vec::new();
         flatten(preset, &preset.plugins, None, host, &mut rows)?;
         let enabled = || rows.iter().filter(|row| row.is_enabled);
-        let opaque = rows.iter().filter(|row| row.kind == Kind::Opaque).map(|row| {
+        let opaque = rows.iter().filter(|row| row.kind == RowKind::Opaque).map(|row| {
             preset.locate(
                 codes::OPAQUE_INCLUDE.says(format!("the rows behind {} cannot be read", quoted(row.label()))),
                 &row.path,
@@ -102,6 +105,10 @@ impl Parent {
                 .chain(&host.delegation_tools)
                 .cloned()
                 .collect(),
+            default_names: enabled()
+                .flat_map(|row| host.plugins.get(&row.name).map(|plugin| plugin.renamed(row.config())))
+                .flatten()
+                .collect(),
             warnings: opaque.chain(repeated_ids(preset, &rows)?).collect(),
             rows,
         })
@@ -115,9 +122,19 @@ impl Parent {
         self.rows.iter().any(Row::may_register_anything)
     }
 
+    /// What a tool can do under the name that this preset gives it.
+    pub fn abilities_of(&self, tool: &str, host: &Host) -> Abilities {
+        let abilities = match self.default_names.get(tool) {
+            Some(default) if host.is_classified(tool) => host.abilities_of(default).union(host.abilities_of(tool)),
+            Some(default) => host.abilities_of(default),
+            None => host.abilities_of(tool),
+        };
+        if self.delegation_tools.contains(tool) { abilities.with(Ability::Delegate) } else { abilities }
+    }
+
     /// Whether a tool starts a child that no role's mask binds.
     pub fn starts_built_in(&self, tool: &str, host: &Host) -> bool {
-        self.delegation_tools.contains(tool) || host.gives(tool, Ability::Delegate)
+        self.delegation_tools.contains(tool) || tool != host.tool_name && host.abilities_of(tool).has(Ability::Delegate)
     }
 }
 
@@ -136,7 +153,7 @@ fn flatten(
         let index = rows.len();
         indices.push(index);
         rows.push(row.clone());
-        if let Some(inner) = row.config().as_array().filter(|_| row.kind == Kind::Group) {
+        if let Some(inner) = row.config().as_array().filter(|_| row.kind == RowKind::Group) {
             let children = flatten(preset, inner, Some(&row), host, rows)?;
             rows.get_mut(index).into_iter().for_each(|row| row.children.clone_from(&children));
         }
@@ -145,7 +162,7 @@ fn flatten(
 }
 
 fn persona_row(preset: &Preset, rows: &[Row], host: &Host) -> Result<Option<usize>, Diagnostic> {
-    let personas = || rows.iter().enumerate().filter(|(_, row)| row.kind == Kind::Persona);
+    let personas = || rows.iter().enumerate().filter(|(_, row)| row.kind == RowKind::Persona);
     let mut enabled = personas().filter(|(_, row)| row.is_enabled);
     let Some((index, row)) = enabled.next().or_else(|| personas().next()) else { return Ok(None) };
     let refuse = |diagnostic, row: &Row| Err(preset.locate(diagnostic, &row.path));
@@ -154,7 +171,7 @@ fn persona_row(preset: &Preset, rows: &[Row], host: &Host) -> Result<Option<usiz
     }
     if rows
         .iter()
-        .any(|group| group.kind == Kind::Group && row.path.starts_with(&group.path) && group.may_be_disabled())
+        .any(|group| group.kind == RowKind::Group && row.path.starts_with(&group.path) && group.may_be_disabled())
     {
         let fault = codes::INVALID_PRESET
             .says("the persona row is in a group that can be disabled, so a role could lose its persona");

@@ -9,7 +9,7 @@ use crate::syntax::declaration::PlatformGuard;
 pub const PERSONA: &str = "@deepseek-ai/dsh-persona";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum RowKind {
     Persona,
     Group,
     /// It stands for rows that rolec cannot read.
@@ -29,7 +29,7 @@ pub struct Row {
     pub name: String,
     /// The row as written.
     pub fields: Map<String, Json>,
-    pub kind: Kind,
+    pub kind: RowKind,
     /// Indices into the parent's rows.
     pub children: Vec<usize>,
     /// What it registers when it is enabled.
@@ -48,12 +48,12 @@ impl Row {
         let field = |key| fields.get(key).unwrap_or(&Json::Null);
         let (config, plugin) = (field("config"), host.plugins.get(&name));
         let kind = match name.as_str() {
-            PERSONA => Kind::Persona,
-            "cordis:include" | "@deepseek-ai/cordis-plugin-include" => Kind::Opaque,
-            "cordis:group" | "@deepseek-ai/cordis-plugin-group" if config.is_object() => Kind::Opaque,
-            "cordis:group" | "@deepseek-ai/cordis-plugin-group" => Kind::Group,
-            _ if host.infrastructure.contains(&name) => Kind::Infrastructure,
-            _ => plugin.map_or(Kind::Unknown, |plugin| Kind::Tool { is_delegation: plugin.delegation }),
+            PERSONA => RowKind::Persona,
+            "cordis:include" | "@deepseek-ai/cordis-plugin-include" => RowKind::Opaque,
+            "cordis:group" | "@deepseek-ai/cordis-plugin-group" if config.is_object() => RowKind::Opaque,
+            "cordis:group" | "@deepseek-ai/cordis-plugin-group" => RowKind::Group,
+            _ if host.infrastructure.contains(&name) => RowKind::Infrastructure,
+            _ => plugin.map_or(RowKind::Unknown, |plugin| RowKind::Tool { is_delegation: plugin.delegation }),
         };
         Some(Self {
             id: field("id").as_str().map(str::to_owned),
@@ -74,7 +74,7 @@ impl Row {
     }
 
     pub fn may_register_anything(&self) -> bool {
-        self.is_enabled && matches!(self.kind, Kind::Unknown | Kind::Opaque)
+        self.is_enabled && matches!(self.kind, RowKind::Unknown | RowKind::Opaque)
     }
 
     /// Its id, or its name when it has none.

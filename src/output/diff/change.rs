@@ -8,7 +8,7 @@ use serde::Serialize;
 /// What a change is about, in the order of a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum ChangeKind {
     Policy,
     Parent,
     NewRole,
@@ -29,7 +29,7 @@ pub enum Kind {
 /// Only `note` is in rolec's own words, so a renderer knows what to escape.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 pub struct Change {
-    pub kind: Kind,
+    pub kind: ChangeKind,
     /// Something may now be done that could not be before. A new role has its own kind.
     pub widens: bool,
     /// What happened, for people. It may be empty.
@@ -45,18 +45,18 @@ pub struct Change {
 }
 
 impl Change {
-    pub fn new(kind: Kind, note: &'static str) -> Self {
+    pub fn new(kind: ChangeKind, note: &'static str) -> Self {
         Self { kind, widens: false, note, gained: Vec::new(), lost: Vec::new(), old: None, new: None }
     }
 
     /// Absent when the values are equal.
-    pub fn of_value(kind: Kind, note: &'static str, old: Option<&str>, new: Option<&str>) -> Option<Self> {
+    pub fn of_value(kind: ChangeKind, note: &'static str, old: Option<&str>, new: Option<&str>) -> Option<Self> {
         let change = || Self { old: old.map(str::to_owned), new: new.map(str::to_owned), ..Self::new(kind, note) };
         (old != new).then(change)
     }
 
     /// Absent when the sets are equal.
-    pub fn of_names(kind: Kind, note: &'static str, old: &BTreeSet<&str>, new: &BTreeSet<&str>) -> Option<Self> {
+    pub fn of_names(kind: ChangeKind, note: &'static str, old: &BTreeSet<&str>, new: &BTreeSet<&str>) -> Option<Self> {
         let only_in = |one: &BTreeSet<&str>, other| one.difference(other).map(|&name| name.to_owned()).collect();
         (old != new).then(|| Self { gained: only_in(new, old), lost: only_in(old, new), ..Self::new(kind, note) })
     }
@@ -99,17 +99,17 @@ impl FailOn {
             Self::Widening => return change.widens,
             Self::Any => return true,
             Self::None => return false,
-            Self::NewRole => Kind::NewRole,
-            Self::RemovedRole => Kind::RemovedRole,
-            Self::Tools => Kind::Tools,
-            Self::Mask => Kind::Mask,
-            Self::Reach => Kind::Reach,
-            Self::Rows => Kind::Rows,
-            Self::Route => Kind::Route,
-            Self::Effort => Kind::Effort,
-            Self::Persona => Kind::Persona,
-            Self::Description => Kind::Description,
-            Self::Policy => Kind::Policy,
+            Self::NewRole => ChangeKind::NewRole,
+            Self::RemovedRole => ChangeKind::RemovedRole,
+            Self::Tools => ChangeKind::Tools,
+            Self::Mask => ChangeKind::Mask,
+            Self::Reach => ChangeKind::Reach,
+            Self::Rows => ChangeKind::Rows,
+            Self::Route => ChangeKind::Route,
+            Self::Effort => ChangeKind::Effort,
+            Self::Persona => ChangeKind::Persona,
+            Self::Description => ChangeKind::Description,
+            Self::Policy => ChangeKind::Policy,
         };
         change.kind == kind
     }

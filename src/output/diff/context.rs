@@ -1,4 +1,4 @@
-//! What a compilation's manifests leave out, and a comparison needs.
+//! What an analysis's manifests leave out, and a comparison needs.
 //!
 //! This is a stored format. It is the same whichever files were asked for, with or without
 //! `--shipped`, so compiling one file into a folder that is up to date changes nothing there.
@@ -15,11 +15,10 @@ use super::role::{Profile, Role};
 use super::rows::Row;
 use super::side::{Roster, Side};
 use super::unseen::Census;
-use crate::base::dialect::Dialect;
-use crate::compile::Compilation;
-use crate::compile::root::is_shipped;
-use crate::policy::Policy;
-use crate::role::setup::Setup;
+use crate::base::diagnostic::Diagnostic;
+use crate::formats::NATIVE;
+use crate::project::Analysis;
+use crate::role::policy::Policy;
 
 /// What `rolec diff` needs besides the manifests. Its size does not grow with the number of roles.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -53,11 +52,10 @@ pub struct ShippedRoles {
 }
 
 impl Context {
-    pub fn of(compilation: &Compilation, setup: &Setup) -> Self {
-        let Side { policy, host, rosters } =
-            Side::reading_personas(compilation, setup, |file| is_shipped(&file.source.path));
+    pub fn of(analysis: &Analysis) -> Result<Self, Diagnostic> {
+        let Side { policy, host, rosters } = Side::reading_personas(analysis, |file| file.root.is_shipped)?;
         let parents = rosters.into_iter().map(|(id, roster)| (id, ParentContext::of(roster))).collect();
-        Self { policy, host, errors: Side::errors(compilation).count(), parents }
+        Ok(Self { policy, host, errors: Side::errors(analysis).count(), parents })
     }
 
     /// A folder keeps what other runs wrote for other parents, so it keeps their context too.
@@ -88,7 +86,7 @@ impl ShippedRoles {
         let grant = Arc::new(Shared::from(self.grant));
         let role = move |(name, profile)| Role {
             name,
-            dialect: Dialect::Zeta,
+            dialect: NATIVE.dialect,
             is_shipped: true,
             profile,
             grant: grant.clone(),

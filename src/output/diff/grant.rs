@@ -1,13 +1,16 @@
 //! What a role can call, and how that changed.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::change::{Change, Kind, names};
+use super::change::{Change, ChangeKind, names};
 use super::digest::Digest;
-use crate::surface::{Mask, Reach, Surface};
+use crate::resolve::access::ToolAccess;
+use crate::resolve::mask::Mask;
+use crate::resolve::tool_set::Reach;
 
 /// What roles with one allow list share. The fields are a manifest's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -15,7 +18,7 @@ pub struct Grant {
     pub mask: Option<Mask>,
     pub tools: BTreeSet<String>,
     pub open: bool,
-    pub reach: Reach,
+    pub reach: Arc<Reach>,
     /// The parent's rows that are dropped, as indices in document order.
     pub dropped: BTreeSet<usize>,
 }
@@ -34,13 +37,14 @@ impl From<Grant> for Shared {
 }
 
 impl Grant {
-    pub fn of(surface: &Surface) -> Self {
-        let dropped = surface.reasons.iter().enumerate().filter(|(_, reason)| !reason.keeps());
+    pub fn of(access: &ToolAccess) -> Self {
+        let dropped =
+            access.rows.iter().flat_map(|rows| &rows.reasons).enumerate().filter(|(_, reason)| !reason.keeps());
         Self {
-            mask: surface.mask.clone(),
-            tools: surface.own.tools.clone(),
-            open: surface.own.open,
-            reach: surface.reach().clone(),
+            mask: access.mask.as_deref().cloned(),
+            tools: access.own.tools.clone(),
+            open: access.own.open,
+            reach: access.reach().reach.clone(),
             dropped: dropped.map(|(index, _)| index).collect(),
         }
     }
@@ -60,7 +64,7 @@ impl Grant {
             (false, true) => "with no tools",
             (false, false) => "with",
         };
-        let line = |note, gained| Change { gained, ..Change::new(Kind::NewRole, note) };
+        let line = |note, gained| Change { gained, ..Change::new(ChangeKind::NewRole, note) };
         let beyond = |names: &BTreeSet<String>| names.difference(&self.tools).cloned().collect::<Vec<_>>();
         let mut unoffered = self.reach.unverified.clone();
         unoffered.extend(self.masked_names().filter(|name| self.admits(name)).cloned());
@@ -75,7 +79,7 @@ impl Grant {
 
 pub fn changes(old: &Grant, new: &Grant) -> Vec<Change> {
     let note = if new.tools.is_empty() { "now has no tools" } else { "" };
-    let tools = Change::of_names(Kind::Tools, note, &names(&old.tools), &names(&new.tools));
+    let tools = Change::of_names(ChangeKind::Tools, note, &names(&old.tools), &names(&new.tools));
     let by_name = [tools, mask(old, new), reach(old, new)].into_iter().flatten().map(Change::widens_by_gain);
     bounds(old, new).into_iter().chain(by_name).collect()
 }
@@ -83,10 +87,12 @@ pub fn changes(old: &Grant, new: &Grant) -> Vec<Change> {
 /// Whether tools that rolec cannot know have come within a role's grasp, or left it.
 fn bounds(old: &Grant, new: &Grant) -> Option<Change> {
     let (kind, widens, note) = match ((old.open, new.open), (old.reach.open, new.reach.open)) {
-        ((false, true), _) => (Kind::Mask, true, "has no allow list now, so it gets every tool that the host adds"),
-        ((true, false), _) => (Kind::Mask, false, "now has an allow list"),
-        (_, (false, true)) => (Kind::Reach, true, "can now start an agent that has no allow list"),
-        (_, (true, false)) => (Kind::Reach, false, "can no longer start an agent that has no allow list"),
+        ((false, true), _) => {
+            (ChangeKind::Mask, true, "has no allow list now, so it gets every tool that the host adds")
+        }
+        ((true, false), _) => (ChangeKind::Mask, false, "now has an allow list"),
+        (_, (false, true)) => (ChangeKind::Reach, true, "can now start an agent that has no allow list"),
+        (_, (true, false)) => (ChangeKind::Reach, false, "can no longer start an agent that has no allow list"),
         _ => return None,
     };
     Some(Change::new(kind, note).widens_if(widens))
@@ -96,7 +102,7 @@ fn bounds(old: &Grant, new: &Grant) -> Option<Change> {
 fn mask(old: &Grant, new: &Grant) -> Option<Change> {
     let mentioned = || old.masked_names().chain(new.masked_names());
     let admitted = |grant: &Grant| names(mentioned().filter(|name| grant.admits(name)));
-    Change::of_names(Kind::Mask, "lets through", &admitted(old), &admitted(new))
+    Change::of_names(ChangeKind::Mask, "lets through", &admitted(old), &admitted(new))
 }
 
 /// What it can get at in any way, less what the changes in its own tools and mask tell already.
@@ -109,6 +115,6 @@ fn reach(old: &Grant, new: &Grant) -> Option<Change> {
         let is_in_mask = |name: &String| !one.open && one.admits(name) && !other.admits(name);
         names(known.chain(unverified.filter(|name| !is_in_mask(name)))).into_iter().map(str::to_owned).collect()
     };
-    let change = Change { gained: beyond(new, old), lost: beyond(old, new), ..Change::new(Kind::Reach, "") };
+    let change = Change { gained: beyond(new, old), lost: beyond(old, new), ..Change::new(ChangeKind::Reach, "") };
     (!change.gained.is_empty() || !change.lost.is_empty()).then_some(change)
 }

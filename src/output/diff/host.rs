@@ -5,10 +5,8 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::change::{Change, Kind, names};
-use crate::compile::Compilation;
-use crate::compile::root::is_shipped;
-use crate::role::setup::Setup;
+use super::change::{Change, ChangeKind, names};
+use crate::project::Analysis;
 
 /// What a side says of its host.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -23,23 +21,24 @@ pub struct HostContext {
 }
 
 impl HostContext {
-    pub fn of(compilation: &Compilation, setup: &Setup) -> Self {
-        let shipped = || compilation.files.iter().filter(|file| is_shipped(&file.source.path));
+    pub fn of(analysis: &Analysis) -> Self {
+        let shipped = || analysis.files().filter(|file| file.root.is_shipped);
         Self {
-            allowed_routes: setup.host.allowed_routes.iter().map(ToString::to_string).collect(),
+            allowed_routes: analysis.setup.host.allowed_routes.iter().map(ToString::to_string).collect(),
             reads_zeta: shipped().next().is_some(),
-            overrides_shipped: shipped().any(|file| file.role.is_none()),
+            overrides_shipped: shipped().any(|file| file.role().is_none()),
         }
     }
 }
 
 pub fn changes(old: &HostContext, new: &HostContext) -> impl Iterator<Item = Change> {
     let (before, after) = (&old.allowed_routes, &new.allowed_routes);
-    let routes = Change::of_names(Kind::Policy, "allowed-routes", &names(before), &names(after))
+    let routes = Change::of_names(ChangeKind::Policy, "allowed-routes", &names(before), &names(after))
         .map(|change| change.widens_if(!before.is_empty() && (after.is_empty() || !after.is_subset(before))));
     // With only cards left, the shipped roles would pass for removed.
     let shipped = (old.overrides_shipped && !new.reads_zeta).then(|| {
-        Change::new(Kind::Shipped, "no zeta file is left, so a zeta host serves every shipped role").widens_if(true)
+        Change::new(ChangeKind::Shipped, "no zeta file is left, so a zeta host serves every shipped role")
+            .widens_if(true)
     });
     routes.into_iter().chain(shipped)
 }

@@ -1,4 +1,4 @@
-//! What roles gained or lost between two compilations.
+//! What roles gained or lost between two analyses.
 //!
 //! Role files and compiled output are each reduced to a [`Side`], so the comparison never knows their form.
 

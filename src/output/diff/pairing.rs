@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use super::change::{Change, Kind, names};
+use super::change::{Change, ChangeKind, names};
 use super::report::{Changes, Entry, Report, shared};
 use super::role::{self, Role};
 use super::side::{Roster, Side};
@@ -15,7 +15,7 @@ pub fn compare(mut old: Side, new: Side) -> Option<Report> {
     let mut general = policy::changes(&old.policy, &new.policy);
     general.extend(host::changes(&old.host, &new.host));
     general.extend(follow_renamed_parent(&mut old, &new));
-    let parents = Change::of_names(Kind::Parent, "", &names(old.rosters.keys()), &names(new.rosters.keys()));
+    let parents = Change::of_names(ChangeKind::Parent, "", &names(old.rosters.keys()), &names(new.rosters.keys()));
     general.extend(parents.map(Change::widens_by_gain));
 
     let has_new_parent = new.rosters.keys().any(|id| !old.rosters.contains_key(id));
@@ -23,7 +23,7 @@ pub fn compare(mut old: Side, new: Side) -> Option<Report> {
     let mut report = Report { general: shared(general), names_parents: new.rosters.len() > 1, ..Report::default() };
     for (id, mut after) in new.rosters {
         let Some(mut before) = old.rosters.remove(&id) else {
-            // The new parent is the news for the roles that served already.
+            // Under a new parent, report only new roles.
             let arrivals: Vec<_> = after.roles.iter().filter(|role| !known.contains(&role.name)).collect();
             report.entries.extend(parallel::map(&arrivals, |role| Entry::new(role, &id, arrival(role))));
             continue;
@@ -40,7 +40,7 @@ fn follow_renamed_parent(old: &mut Side, new: &Side) -> Option<Change> {
     let now = new.rosters.keys().next().filter(|_| old.rosters.len() == 1 && new.rosters.len() == 1)?;
     let (was, roster) = old.rosters.pop_first()?;
     old.rosters.insert(now.clone(), roster);
-    Change::of_value(Kind::Parent, "", Some(&was), Some(now))
+    Change::of_value(ChangeKind::Parent, "", Some(&was), Some(now))
 }
 
 type Pair<'a> = (Option<&'a Role>, Option<&'a Role>);
@@ -81,7 +81,7 @@ fn entries(parent: &str, old: &Roster, new: &Roster) -> Vec<Entry> {
                 let own = role::changes(before, after).into_iter().map(Arc::new);
                 (after, by_grants.get(&key(before, after)).into_iter().flatten().cloned().chain(own).collect())
             }
-            (Some(before), None) => (before, shared([Change::new(Kind::RemovedRole, "no longer serves")])),
+            (Some(before), None) => (before, shared([Change::new(ChangeKind::RemovedRole, "no longer serves")])),
             (None, after) => (after?, arrival(after?)),
         };
         (!changes.is_empty()).then(|| Entry::new(role, parent, changes))

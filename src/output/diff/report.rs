@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::change::{Change, FailOn, Kind};
+use super::change::{Change, ChangeKind, FailOn};
 use super::role::Role;
 use crate::base::dialect::Dialect;
 use crate::output::manifest::VERSION;
@@ -58,8 +58,8 @@ impl Weight {
     pub fn of(changes: &[Arc<Change>]) -> Self {
         let weight = |change: &Arc<Change>| match change.kind {
             _ if change.widens => Self::Widened,
-            Kind::NewRole => Self::New,
-            Kind::RemovedRole => Self::Removed,
+            ChangeKind::NewRole => Self::New,
+            ChangeKind::RemovedRole => Self::Removed,
             _ => Self::Changed,
         };
         changes.iter().map(weight).min().unwrap_or(Self::Changed)

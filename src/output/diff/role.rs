@@ -5,11 +5,11 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::change::{Change, Kind};
+use super::change::{Change, ChangeKind};
 use super::digest::Digest;
 use super::grant::Shared;
 use crate::base::dialect::Dialect;
-use crate::routing::{Effort, ResolvedRoute, Via};
+use crate::resolve::route::{Effort, ResolvedRoute, Via};
 
 #[derive(Clone, Debug)]
 pub struct Role {
@@ -62,7 +62,8 @@ impl Role {
     }
 
     pub fn arrival(&self) -> Option<Change> {
-        self.is_shipped.then(|| Change::new(Kind::Shipped, "nothing disables the shipped role now").widens_if(true))
+        self.is_shipped
+            .then(|| Change::new(ChangeKind::Shipped, "nothing disables the shipped role now").widens_if(true))
     }
 }
 
@@ -72,20 +73,22 @@ pub fn changes(old: &Role, new: &Role) -> Vec<Change> {
     // A seeded copy can go without anything changing.
     let is_same = before == after && old.grant.digest == new.grant.digest;
     let returns = new.is_shipped && !old.is_shipped && !is_same;
-    let dialect = match new.dialect {
-        Dialect::AgentPlugins => Change::new(Kind::Dialect, "is now a card, which no mask binds").widens_if(true),
-        Dialect::Zeta => Change::new(Kind::Dialect, "is now a zeta role"),
+    let dialect = if new.dialect.plugin().enforces_tools {
+        Change::new(ChangeKind::Dialect, "is now a zeta role")
+    } else {
+        Change::new(ChangeKind::Dialect, "is now a card, which no mask binds").widens_if(true)
     };
     let value =
         |kind, old: &Option<String>, new: &Option<String>| Change::of_value(kind, "", old.as_deref(), new.as_deref());
     let changes = [
-        returns
-            .then(|| Change::new(Kind::Shipped, "its override is gone, so the shipped role returns").widens_if(true)),
+        returns.then(|| {
+            Change::new(ChangeKind::Shipped, "its override is gone, so the shipped role returns").widens_if(true)
+        }),
         (old.dialect != new.dialect).then_some(dialect),
-        value(Kind::Route, &before.route, &after.route),
-        value(Kind::Effort, &before.effort, &after.effort),
-        (before.persona != after.persona).then(|| Change::new(Kind::Persona, "has a different text")),
-        value(Kind::Description, &before.description, &after.description),
+        value(ChangeKind::Route, &before.route, &after.route),
+        value(ChangeKind::Effort, &before.effort, &after.effort),
+        (before.persona != after.persona).then(|| Change::new(ChangeKind::Persona, "has a different text")),
+        value(ChangeKind::Description, &before.description, &after.description),
     ];
     changes.into_iter().flatten().collect()
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::change::{Change, Kind};
+use super::change::{Change, ChangeKind};
 use super::digest::Digest;
 use super::grant::Grant;
 use crate::host::preset::{self, PERSONA_KEYS, Parent};
@@ -50,8 +50,8 @@ pub fn of(parent: &Parent) -> Vec<Row> {
 fn own_fields(row: &preset::Row) -> Json {
     let mut fields = row.fields.clone();
     match (row.kind, fields.get_mut("config")) {
-        (preset::Kind::Group, Some(rows)) => *rows = Json::Null,
-        (preset::Kind::Persona, Some(Json::Object(config))) => {
+        (preset::RowKind::Group, Some(rows)) => *rows = Json::Null,
+        (preset::RowKind::Persona, Some(Json::Object(config))) => {
             config.retain(|key, _| !PERSONA_KEYS.contains(&key.as_str()))
         }
         _ => {}
@@ -92,9 +92,9 @@ pub fn changes(old: (&[Row], &Grant), new: (&[Row], &Grant)) -> Vec<Change> {
     let (mut unknown, mut added, mut edited) = (Vec::new(), Vec::new(), Vec::new());
     for (&label, rows) in new.iter().filter(|(label, rows)| old.get(*label) != Some(rows)) {
         let before = old.get(label);
-        let is_news = |row: &(Digest, bool)| row.1 && before.is_none_or(|before| !before.contains(row));
+        let is_new_unknown = |row: &(Digest, bool)| row.1 && before.is_none_or(|before| !before.contains(row));
         match before {
-            _ if is_exposed && rows.iter().any(is_news) => &mut unknown,
+            _ if is_exposed && rows.iter().any(is_new_unknown) => &mut unknown,
             Some(_) => &mut edited,
             None => &mut added,
         }
@@ -102,12 +102,12 @@ pub fn changes(old: (&[Row], &Grant), new: (&[Row], &Grant)) -> Vec<Change> {
     }
     let lost = old.keys().filter(|label| !new.contains_key(*label)).map(|&label| label.to_owned()).collect();
     let changes = [
-        Change { gained: unknown, ..Change::new(Kind::Rows, "new or changed, and could register any tool") }
+        Change { gained: unknown, ..Change::new(ChangeKind::Rows, "new or changed, and could register any tool") }
             .widens_if(true),
-        Change { gained: unbound, ..Change::new(Kind::Rows, "no longer limits its children as it did") }
+        Change { gained: unbound, ..Change::new(ChangeKind::Rows, "no longer limits its children as it did") }
             .widens_if(true),
-        Change { gained: added, lost, ..Change::new(Kind::Rows, "") },
-        Change { gained: edited, ..Change::new(Kind::Rows, "with other settings") },
+        Change { gained: added, lost, ..Change::new(ChangeKind::Rows, "") },
+        Change { gained: edited, ..Change::new(ChangeKind::Rows, "with other settings") },
     ];
     changes.into_iter().filter(|change| !change.gained.is_empty() || !change.lost.is_empty()).collect()
 }

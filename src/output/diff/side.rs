@@ -9,14 +9,11 @@ use super::role::{Profile, Role};
 use super::rows::{self, Row};
 use super::unseen::Census;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::dialect::Dialect;
 use crate::base::parallel;
-use crate::compile::Compilation;
-use crate::compile::judged::{Judged, Resolved};
-use crate::compile::root::is_shipped;
-use crate::policy::Policy;
-use crate::role::setup::Setup;
-use crate::surface::Surface;
+use crate::project::Analysis;
+use crate::project::{FileResult, ResolvedRole};
+use crate::resolve::access::ToolAccess;
+use crate::role::policy::Policy;
 
 #[derive(Debug)]
 pub struct Side {
@@ -36,31 +33,42 @@ pub struct Roster {
 
 impl Side {
     /// Reported or not, and whatever their errors: the host knows neither.
-    pub fn of(compilation: &Compilation, setup: &Setup) -> Self {
-        Self::reading_personas(compilation, setup, |_| true)
+    pub fn of(analysis: &Analysis) -> Result<Self, Diagnostic> {
+        Self::reading_personas(analysis, |_| true)
     }
 
-    pub(super) fn reading_personas(compilation: &Compilation, setup: &Setup, is_read: fn(&Judged) -> bool) -> Self {
-        let serving: Vec<_> = compilation.files.iter().filter_map(|file| Some((file, file.role.as_ref()?))).collect();
-        let rosters = setup.parents.iter().enumerate().map(|(index, parent)| {
-            let roles = roles_under(index, &serving, is_read);
+    /// Only the personas of the files that `is_read` picks are read and compared.
+    pub(super) fn reading_personas(analysis: &Analysis, is_read: fn(&FileResult) -> bool) -> Result<Self, Diagnostic> {
+        let serving: Vec<_> = analysis.files().filter_map(|file| Some((file, file.role()?))).collect();
+        let profiles = parallel::map(&serving, |(file, role)| {
+            let persona = if is_read(file) { file.persona()? } else { String::new() };
+            Ok(Profile::new(
+                file.description(),
+                &persona,
+                role.routing.map(|routing| (&routing.route, &routing.effort)),
+            ))
+        });
+        let profiles = profiles.into_iter().collect::<Result<Vec<_>, Diagnostic>>()?;
+        let rosters = analysis.setup.parents.iter().enumerate().map(|(index, parent)| {
+            let roles = roles_under(index, &serving, &profiles);
             (parent.id.clone(), Roster { rows: rows::of(parent), roles, unseen: Census::default() })
         });
-        Self { policy: setup.policy.clone(), host: HostContext::of(compilation, setup), rosters: rosters.collect() }
+        Ok(Self { policy: analysis.setup.policy.clone(), host: HostContext::of(analysis), rosters: rosters.collect() })
     }
 
     /// Errors count in files that were not asked for too, since the host may serve what a broken file was to replace.
-    pub fn errors(compilation: &Compilation) -> impl Iterator<Item = &Diagnostic> {
-        let files = compilation.files.iter().filter(|file| !is_shipped(&file.source.path));
-        compilation.general.iter().chain(files.flat_map(|file| &file.diagnostics)).filter(|found| found.is_error())
+    pub fn errors(analysis: &Analysis) -> impl Iterator<Item = &Diagnostic> {
+        let files = analysis.files().filter(|file| !file.root.is_shipped);
+        analysis.general.iter().chain(files.flat_map(|file| &file.diagnostics)).filter(|found| found.is_error())
     }
 
     pub(super) fn roles(&self) -> impl Iterator<Item = &Role> {
         self.rosters.values().flat_map(|roster| &roster.roles)
     }
 
-    pub fn has_only_cards(&self) -> bool {
-        self.roles().next().is_some() && self.roles().all(|role| role.dialect == Dialect::AgentPlugins)
+    /// Whether it has roles, and all are of a plugin that ships none of its own.
+    pub fn cannot_have_shipped_roles(&self) -> bool {
+        self.roles().next().is_some() && self.roles().all(|role| !role.dialect.plugin().has_shipped_roles)
     }
 
     pub fn forget_shipped_roles(&mut self) {
@@ -69,23 +77,21 @@ impl Side {
     }
 }
 
-fn roles_under(parent: usize, serving: &[(&Judged, &Resolved)], is_read: fn(&Judged) -> bool) -> Vec<Role> {
-    // Roles with one allow list share a surface, so its address tells the distinct ones apart.
-    let address = |surface: &Arc<Surface>| Arc::as_ptr(surface).addr();
-    let surfaces = serving.iter().filter_map(|(_, role)| role.surfaces.get(parent));
-    let distinct = Vec::from_iter(surfaces.map(|surface| (address(surface), surface)).collect::<HashMap<_, _>>());
-    let grants = parallel::map(&distinct, |&(address, surface)| (address, Arc::new(Shared::from(Grant::of(surface)))));
+fn roles_under(parent: usize, serving: &[(&FileResult, ResolvedRole<'_>)], profiles: &[Profile]) -> Vec<Role> {
+    // Roles with one allow list share their access, so its address tells the distinct ones apart.
+    let address = |access: &ToolAccess| std::ptr::from_ref(access).addr();
+    let accesses = serving.iter().filter_map(|(_, role)| role.access.get(parent));
+    let distinct = Vec::from_iter(accesses.map(|access| (address(access), access)).collect::<HashMap<_, _>>());
+    let grants = parallel::map(&distinct, |&(address, access)| (address, Arc::new(Shared::from(Grant::of(access)))));
     let grants: HashMap<_, _> = grants.into_iter().collect();
-    let roles = parallel::map(serving, |&(file, role)| {
-        let persona = if is_read(file) { file.persona(role) } else { "".into() };
-        let routing = role.routing.as_ref().map(|routing| (&routing.route, &routing.effort));
+    let role = |((file, role), profile): (&(&FileResult, ResolvedRole<'_>), &Profile)| {
         Some(Role {
-            name: file.name.clone(),
-            dialect: file.dialect,
-            is_shipped: is_shipped(&file.source.path),
-            profile: Profile::new(role.description.as_deref(), &persona, routing),
-            grant: grants.get(&address(role.surfaces.get(parent)?))?.clone(),
+            name: file.name().to_string(),
+            dialect: file.dialect(),
+            is_shipped: file.root.is_shipped,
+            profile: profile.clone(),
+            grant: grants.get(&address(role.access.get(parent)?))?.clone(),
         })
-    });
-    roles.into_iter().flatten().collect()
+    };
+    serving.iter().zip(profiles).filter_map(role).collect()
 }

@@ -13,9 +13,10 @@ use super::side::{Roster, Side};
 use super::unseen::Census;
 use crate::base::dialect::Dialect;
 use crate::base::text::{counted, quoted};
-use crate::compile::root::is_shipped;
-use crate::routing::{Effort, ResolvedRoute};
-use crate::surface::{Mask, Reach};
+use crate::resolve::mask::Mask;
+use crate::resolve::route::{Effort, ResolvedRoute};
+use crate::resolve::tool_set::Reach;
+use crate::role::root::is_shipped_path;
 
 /// The fields of a manifest that are compared. The context stands for the rows' contents.
 #[derive(Deserialize)]
@@ -30,7 +31,7 @@ struct Manifest {
     mask: Option<Mask>,
     tools: BTreeSet<String>,
     open: bool,
-    reach: Reach,
+    reach: Arc<Reach>,
     route: ResolvedRoute,
     effort: Effort,
 }
@@ -83,7 +84,7 @@ impl Reader {
             Shared::from(Grant { mask, tools, open, reach, dropped: rows.unwrap_or_default().dropped_indices() });
         let mut grants = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let grant = grants.entry(shared.digest).or_insert_with(|| Arc::new(shared)).clone();
-        Ok(Summary(parent, Role { name: role, dialect, is_shipped: is_shipped(&source), profile, grant }))
+        Ok(Summary(parent, Role { name: role, dialect, is_shipped: is_shipped_path(&source), profile, grant }))
     }
 }
 

@@ -6,18 +6,19 @@ use serde_json::json;
 
 use super::CLAIM_FILE;
 use super::preset::{Emitted, MASK_FILE, MASK_PLUGIN};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::parallel;
 use crate::base::text::pretty_json;
 use crate::host::preset::DECLARATION;
+use crate::output::files::Output;
+use crate::output::files::{OutputKind, Owner};
 use crate::syntax::quote;
-use crate::workspace::ledger::{Kind, Owner};
-use crate::workspace::out_dir::Output;
 
 const PACKAGE: &str = "dsh-rolec-presets";
 const PATCH_FILE: &str = "cordis.patch.yml";
 
 pub fn files(presets: Vec<Emitted<'_>>) -> Vec<Output<'_>> {
-    let owner = || Owner { kind: Kind::Presets, parent: None, source: String::new() };
+    let owner = || Owner { kind: OutputKind::Presets, parent: None, source: String::new() };
     let package = json!({
         "name": PACKAGE,
         "version": "1.0.0",
@@ -30,24 +31,27 @@ pub fn files(presets: Vec<Emitted<'_>>) -> Vec<Output<'_>> {
     let presets = Arc::new(presets);
     let claimed = presets.clone();
     vec![
-        Output::new(MASK_FILE.to_owned(), owner(), || MASK_PLUGIN.into()),
+        Output::new(MASK_FILE.to_owned(), owner(), || Ok(MASK_PLUGIN.into())),
         Output::new(CLAIM_FILE.to_owned(), owner(), move || {
-            pretty_json(&claimed.iter().map(Emitted::claim).collect::<Vec<_>>())
+            Ok(pretty_json(&claimed.iter().map(Emitted::claim).collect::<Result<Vec<_>, _>>()?))
         }),
-        Output { parts, ..Output::new(PATCH_FILE.to_owned(), owner(), move || patch(&presets).into()) },
-        Output::new("package.json".to_owned(), owner(), move || pretty_json(&package)),
+        Output {
+            parts,
+            ..Output::new(PATCH_FILE.to_owned(), owner(), move || patch(&presets).map(String::into_bytes))
+        },
+        Output::new("package.json".to_owned(), owner(), move || Ok(pretty_json(&package))),
     ]
 }
 
 /// An `insert` for each preset, so that each is rendered by itself.
-fn patch(presets: &[Emitted<'_>]) -> String {
+fn patch(presets: &[Emitted<'_>]) -> Result<String, Diagnostic> {
     let items = parallel::map(presets, |preset| {
         let mut config = preset.details();
         config.shift_insert(0, "id".to_owned(), preset.id.as_str().into());
-        config.insert("plugins".to_owned(), preset.rows(PACKAGE));
-        quote::document(
+        config.insert("plugins".to_owned(), preset.rows(PACKAGE)?);
+        Ok(quote::document(
             &json!([{"insert": [{"id": format!("preset-{}", preset.id), "name": DECLARATION, "config": config}]}]),
-        )
+        ))
     });
-    if items.is_empty() { "[]\n".to_owned() } else { items.concat() }
+    if items.is_empty() { Ok("[]\n".to_owned()) } else { items.into_iter().collect() }
 }

@@ -9,14 +9,13 @@ use std::collections::HashMap;
 pub use preset::relative_references;
 use preset::{Emitted, MASK_FILE};
 
-use crate::base::dialect::Dialect;
 use crate::base::failure::Failure;
 use crate::base::text::quoted;
-use crate::compile::root::Root;
 use crate::host::preset::ROWS_FILE;
+use crate::output::files::Output;
 use crate::output::manifest::Target;
+use crate::project::Project;
 use crate::role::setup::Setup;
-use crate::workspace::out_dir::Output;
 
 const CLAIM_FILE: &str = "rolec.json";
 const DETAILS_FILE: &str = "preset.yml";
@@ -31,14 +30,15 @@ pub struct Asset {
     pub is_executable: bool,
 }
 
-/// Refuses what no preset can stand for, and has roles lowered as presets will carry them.
-pub fn prepare(setup: &mut Setup, roots: &[Root]) -> Result<(), Failure> {
+/// Refuses what no preset can stand for, and has roles resolved as presets will carry them.
+pub fn prepare(project: &mut Project) -> Result<(), Failure> {
+    let setup = project.setup();
     if setup.preset.is_none() {
         let help = "pass your host's preset with `--preset`; the embedded `standard` serves for analysis only";
         return Err(Failure::with_help("`--emit presets` needs a real parent preset", help));
     }
-    if let Some(root) =
-        roots.iter().find(|root| root.dialect != Dialect::Zeta && root.files.iter().any(|file| file.is_reported))
+    if let Some((_, root, _)) =
+        project.files().find(|(_, root, file)| file.is_reported && !root.dialect.plugin().enforces_tools)
     {
         let message = format!("{} is read as {}, where a role has no preset", quoted(&root.path), root.dialect);
         return Err(Failure::with_help(message, "make zeta roles of the cards with `rolec import`"));
@@ -57,12 +57,12 @@ pub fn prepare(setup: &mut Setup, roots: &[Root]) -> Result<(), Failure> {
             return Err(Failure::with_help(message, "name it by an absolute path, or by its package"));
         }
     }
-    setup.emits_presets = true;
+    project.change_setup(|setup| setup.emits_presets = true);
     Ok(())
 }
 
 pub fn presets<'a>(targets: &[Target<'a>], assets: &'a [Asset], setup: &'a Setup) -> Result<Vec<Output<'a>>, Failure> {
-    let presets: Vec<_> = targets.iter().filter_map(|&target| Emitted::new(target, setup)).collect();
+    let presets: Vec<_> = targets.iter().copied().map(Emitted::new).collect();
     let mut by_id: HashMap<&str, &Emitted<'_>> = HashMap::new();
     for preset in &presets {
         if let Some(other) = by_id.insert(&preset.id, preset) {

@@ -5,18 +5,19 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use crate::agent_plugins::names::kebab_case;
-use crate::base::text::quoted;
-use crate::compile::judged::{Judged, Resolved};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::text::{kebab_case, quoted};
 use crate::host::preset::{Parent, Row};
 use crate::host::{Host, RUN_CODE};
+use crate::output::files::{OutputKind, Owner};
+use crate::output::manifest::preset_rows::plugins;
 use crate::output::manifest::{Target, VERSION};
-use crate::role::setup::Setup;
-use crate::surface::{Mask, Surface};
+use crate::project::FileResult;
+use crate::resolve::access::ToolAccess;
+use crate::resolve::mask::Mask;
+use crate::resolve::rows::Reason;
 use crate::syntax::Node;
 use crate::syntax::declaration::relative_assets;
-use crate::workspace::ledger::{Kind, Owner};
-use crate::zeta::plugins::plugins;
 
 const MASK_ID: &str = "rolec-mask";
 pub const MASK_FILE: &str = "rolec-mask.mjs";
@@ -25,10 +26,10 @@ pub const MASK_PLUGIN: &str = include_str!("rolec-mask.mjs");
 #[derive(Clone)]
 pub struct Emitted<'a> {
     pub id: String,
-    pub file: &'a Judged,
+    pub file: &'a FileResult,
     pub parent: &'a Parent,
-    role: &'a Resolved,
-    surface: &'a Surface,
+    reasons: &'a [Reason],
+    access: &'a ToolAccess,
     host: &'a Host,
 }
 
@@ -39,55 +40,54 @@ pub struct Claim<'a> {
     id: &'a str,
     role: &'a str,
     parent: &'a str,
-    persona: std::borrow::Cow<'a, str>,
+    persona: String,
     mask: Option<&'a Mask>,
     /// Those that the model is offered.
     tools: BTreeSet<&'a str>,
 }
 
 impl<'a> Emitted<'a> {
-    pub fn new(Target { file, parent: index }: Target<'a>, setup: &'a Setup) -> Option<Self> {
-        let (role, parent) = (file.compiled()?, setup.parents.get(index)?);
+    pub fn new(target: Target<'a>) -> Self {
+        let Target { file, parent, access, setup, .. } = target;
         // dsh silently skips a folder whose name is no slug.
-        let id = format!("role-{}-{}", file.name, kebab_case(&parent.id));
-        Some(Self { id, file, parent, role, surface: role.surfaces.get(index)?, host: &setup.host })
+        let id = format!("role-{}-{}", file.name(), kebab_case(&parent.id));
+        Self { id, file, parent, reasons: target.reasons().unwrap_or_default(), access, host: &setup.host }
     }
 
     pub fn label(&self) -> String {
-        format!("{} under {}", quoted(&self.file.name), quoted(&self.parent.id))
+        format!("{} under {}", quoted(self.file.name()), quoted(&self.parent.id))
     }
 
     pub fn is_masked(&self) -> bool {
-        self.surface.mask.is_some()
+        self.access.mask.is_some()
     }
 
     pub fn owner(&self) -> Owner {
-        Owner { kind: Kind::Presets, parent: Some(self.parent.id.clone()), source: self.file.source.path.clone() }
+        Owner { kind: OutputKind::Presets, parent: Some(self.parent.id.clone()), source: self.file.path().to_owned() }
     }
 
     /// How dsh lists it.
     pub fn details(&self) -> serde_json::Map<String, Json> {
-        let name = crate::output::manifest::preset_name(&self.file.name, &self.parent.id);
-        [("name", name.as_str()), ("description", self.file.description())]
+        let name = crate::output::manifest::preset_name(self.file.name(), &self.parent.id);
+        [("name", name.as_str()), ("description", self.file.description().unwrap_or_default())]
             .into_iter()
             .map(|(key, text)| (key.to_owned(), text.into()))
             .collect()
     }
 
     /// `place` is where dsh imports the mask plugin from: a folder or a package.
-    pub fn rows(&self, place: &str) -> Json {
-        let mut rows =
-            plugins(self.parent, &self.surface.reasons, self.host).with_persona(&self.file.persona(self.role));
+    pub fn rows(&self, place: &str) -> Result<Json, Diagnostic> {
+        let mut rows = plugins(self.parent, self.reasons, self.host).with_persona(&self.file.persona()?);
         rows.extend(
-            self.surface
+            self.access
                 .mask
                 .iter()
                 .map(|mask| json!({"id": MASK_ID, "name": format!("{place}/{MASK_FILE}"), "config": mask})),
         );
-        rows.into()
+        Ok(rows.into())
     }
 
-    pub fn claim(&self) -> Claim<'_> {
+    pub fn claim(&self) -> Result<Claim<'_>, Diagnostic> {
         let hides_the_rest = |row: &Row| {
             row.offered().iter().any(|tool| tool == RUN_CODE)
                 && row.config().get("mode").is_none_or(|mode| mode != "both")
@@ -97,15 +97,15 @@ impl<'a> Emitted<'a> {
             RUN_CODE => !self.is_masked(),
             _ => !sees_only_code && *tool != self.host.tool_name,
         };
-        Claim {
+        Ok(Claim {
             version: VERSION,
             id: &self.id,
-            role: &self.file.name,
+            role: self.file.name(),
             parent: &self.parent.id,
-            persona: self.file.persona(self.role),
-            mask: self.surface.mask.as_ref(),
-            tools: self.surface.own.tools.iter().map(String::as_str).filter(is_offered).collect(),
-        }
+            persona: self.file.persona()?,
+            mask: self.access.mask.as_deref(),
+            tools: self.access.own.tools.iter().map(String::as_str).filter(is_offered).collect(),
+        })
     }
 }
 
@@ -124,8 +124,11 @@ pub fn relative_references(parent: &Parent) -> BTreeSet<&str> {
     }
     let mut found = BTreeSet::new();
     for row in parent.rows.iter().filter(|row| row.children.is_empty()) {
-        let included =
-            row.config().get("path").and_then(Json::as_str).filter(|_| row.kind == crate::host::preset::Kind::Opaque);
+        let included = row
+            .config()
+            .get("path")
+            .and_then(Json::as_str)
+            .filter(|_| row.kind == crate::host::preset::RowKind::Opaque);
         found.extend(included.filter(|path| std::path::Path::new(path).is_relative()));
         found.extend(Some(row.name.as_str()).filter(|name| name.starts_with('.')));
         in_expressions(row.config(), &mut found);

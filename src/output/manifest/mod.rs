@@ -1,25 +1,30 @@
 //! The versioned result of compiling one role against one parent.
 
-mod lowered;
-pub mod output;
+pub mod preset_rows;
+mod shared_rows;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-pub use lowered::{Lowered, PresetRows, RowOutcome, Rows};
+use shared_rows::SharedRows;
+pub use shared_rows::{PresetRows, RowOutcome, Rows};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::dialect::Dialect;
+use crate::base::parallel;
 use crate::base::text::hex;
-use crate::compile::Compilation;
-use crate::compile::judged::Judged;
 use crate::host::Platform;
+use crate::host::preset::Parent;
+use crate::project::{Analysis, FileResult, ResolvedRole};
+use crate::resolve::access::ToolAccess;
+use crate::resolve::mask::Mask;
+use crate::resolve::route::{Effort, ResolvedRoute, Routing};
+use crate::resolve::rows::Reason;
+use crate::resolve::tool_set::Reach;
 use crate::role::setup::Setup;
-use crate::routing::{Effort, ResolvedRoute};
-use crate::surface::{Mask, Reach};
 
 pub const VERSION: u32 = 1;
 
@@ -82,80 +87,109 @@ pub struct RolePreset<'a> {
     pub plugins: PresetRows<'a>,
 }
 
-impl<'a> Manifest<'a> {
-    /// Absent for a file with an error, or one that is no role.
-    pub(crate) fn of(file: &'a Judged, parent_index: usize, setup: &'a Setup) -> Option<Self> {
-        let role = file.compiled()?;
-        let (routing, surface) = (role.routing.as_ref()?, role.surfaces.get(parent_index)?);
-        let (parent, persona) = (setup.parents.get(parent_index)?, file.persona(role));
-        let lowered = surface.lowered.get_or_init(|| Lowered::new(surface, parent, &setup.host));
-        let has_preset = file.dialect == Dialect::Zeta;
-        let preset = has_preset.then(|| RolePreset {
-            id: format!("roles-zeta/{}@{}", file.name, parent.id),
-            name: preset_name(&file.name, &parent.id),
-            parent: &parent.id,
-            plugins: lowered.plugins(&persona),
+/// A role that has no error, under one parent: all that a manifest is made from.
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    pub file: &'a FileResult,
+    pub parent_index: usize,
+    pub parent: &'a Parent,
+    pub access: &'a ToolAccess,
+    pub routing: &'a Routing,
+    pub setup: &'a Setup,
+}
+
+impl<'a> Target<'a> {
+    /// One for each parent, or none for a file that gets no manifest.
+    pub fn of(file: &'a FileResult, setup: &'a Setup) -> impl Iterator<Item = Self> {
+        let under_each = move |ResolvedRole { routing, access, .. }: ResolvedRole<'a>| {
+            let parents = setup.parents.iter().zip(access.iter()).enumerate();
+            parents.filter_map(move |(parent_index, (parent, access))| {
+                Some(Self { file, parent_index, parent, access, routing: routing?, setup })
+            })
+        };
+        file.compiled().into_iter().flat_map(under_each)
+    }
+
+    /// Those of the reported files, sorted by role and then by parent.
+    pub fn all(analysis: &'a Analysis) -> Vec<Self> {
+        let mut files: Vec<_> = analysis.reported().collect();
+        files.sort_by_key(|file| file.name());
+        files.into_iter().flat_map(|file| Self::of(file, &analysis.setup)).collect()
+    }
+
+    pub fn reasons(&self) -> Option<&'a [Reason]> {
+        self.access.rows.as_ref().map(|rows| &rows.reasons[..])
+    }
+
+    /// Roles share their rows, so the address tells the distinct ones apart.
+    fn rows_key(&self) -> RowsKey {
+        (self.parent_index, self.access.rows.as_ref().map(|rows| std::sync::Arc::as_ptr(rows).addr()))
+    }
+}
+
+type RowsKey = (usize, Option<usize>);
+
+/// Makes manifests one at a time, so that no more than one persona need be in memory.
+#[derive(Debug)]
+pub struct ManifestBuilder {
+    shared: HashMap<RowsKey, SharedRows>,
+}
+
+impl ManifestBuilder {
+    pub fn new(targets: &[Target<'_>]) -> Self {
+        let mut seen = HashSet::new();
+        let distinct: Vec<_> = targets.iter().filter(|target| seen.insert(target.rows_key())).collect();
+        let shared = parallel::map(&distinct, |target| {
+            (target.rows_key(), SharedRows::new(target.reasons(), target.parent, &target.setup.host))
         });
-        let route = serde_json::json!([
-            routing.route.provider,
-            routing.route.model,
-            routing.effort.effective,
-            unsettled_effort(file)
-        ]);
-        let digest =
-            Sha256::new().chain_update(lowered.digest).chain_update(route.to_string()).chain_update(persona.as_bytes());
-        Some(Self {
+        Self { shared: shared.into_iter().collect() }
+    }
+
+    /// The manifest of one of the builder's targets. It reads the persona, so it fails if the file has changed.
+    pub fn build<'a>(&'a self, target: Target<'a>) -> Result<Manifest<'a>, Diagnostic> {
+        let Target { file, parent_index, parent, access, routing, setup } = target;
+        #[expect(clippy::indexing_slicing, reason = "`new` has rendered the rows of each target")]
+        let shared = &self.shared[&target.rows_key()];
+        let persona = file.persona()?;
+        let preset = access.rows.as_ref().map(|_| RolePreset {
+            id: format!("roles-zeta/{}@{}", file.name(), parent.id),
+            name: preset_name(file.name(), &parent.id),
+            parent: &parent.id,
+            plugins: shared.plugins(&persona),
+        });
+        let Routing { route, effort, applies_effort_when_inherited } = routing;
+        // An effort on an unknown caller's route has no effective value, yet it changes what the child gets.
+        let undecided_effort =
+            effort.requested.as_ref().filter(|_| *applies_effort_when_inherited && effort.effective.is_none());
+        let model = serde_json::json!([route.provider, route.model, effort.effective, undecided_effort]);
+        let digest = Sha256::new()
+            .chain_update(shared.digest_with(access))
+            .chain_update(model.to_string())
+            .chain_update(&persona);
+        Ok(Manifest {
             version: VERSION,
-            role: &file.name,
-            dialect: file.dialect,
-            source: &file.source.path,
+            role: file.name(),
+            dialect: file.dialect(),
+            source: file.path(),
             host: &setup.host.name,
             platform: setup.host.platform,
             parent: &parent.id,
-            description: role.description.as_deref(),
+            description: file.description(),
             preset,
-            rows: has_preset.then_some(&lowered.rows),
-            mask: surface.mask.as_ref(),
-            tools: &surface.own.tools,
-            open: surface.own.open,
-            reach: surface.reach(),
-            route: &routing.route,
-            effort: &routing.effort,
+            rows: access.rows.as_ref().map(|_| &shared.rows),
+            mask: access.mask.as_deref(),
+            tools: &access.own.tools,
+            open: access.own.open,
+            reach: access.reach(),
+            route,
+            effort,
             digest: format!("sha256:{}", hex(&digest.finalize())),
             diagnostics: file.diagnostics.iter().filter(|diagnostic| diagnostic.holds_under(parent_index)).collect(),
-            persona,
+            persona: persona.into(),
         })
     }
 }
 
 pub fn preset_name(role: &str, parent: &str) -> String {
     format!("Role: {role} ({parent})")
-}
-
-/// A card's effort on an unknown caller's route has no effective value, yet changes what the child gets.
-fn unsettled_effort(file: &Judged) -> Option<&str> {
-    let effort = &file.role.as_ref()?.routing.as_ref()?.effort;
-    effort.requested.as_deref().filter(|_| file.dialect == Dialect::AgentPlugins && effort.effective.is_none())
-}
-
-/// A role and a parent that have a manifest.
-#[derive(Clone, Copy)]
-pub struct Target<'a> {
-    pub file: &'a Judged,
-    pub parent: usize,
-}
-
-impl<'a> Target<'a> {
-    pub fn manifest(self, setup: &'a Setup) -> Option<Manifest<'a>> {
-        Manifest::of(self.file, self.parent, setup)
-    }
-}
-
-impl Compilation {
-    /// Sorted by role, then parent. Manifests are built from these one by one, as they are written.
-    pub fn targets(&self, setup: &Setup, is_wanted: impl Fn(&Judged) -> bool) -> Vec<Target<'_>> {
-        let mut files: Vec<_> = self.files.iter().filter(|file| is_wanted(file) && file.compiled().is_some()).collect();
-        files.sort_by(|left, right| left.name.cmp(&right.name));
-        files.into_iter().flat_map(|file| (0..setup.parents.len()).map(move |parent| Target { file, parent })).collect()
-    }
 }

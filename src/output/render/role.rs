@@ -2,80 +2,83 @@
 
 use super::table::Table;
 use super::{reach, report};
-use crate::base::diagnostic::{Code, Diagnostic, codes};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::dialect::Dialect;
 use crate::base::style::{BAD, BOLD, DIM, GOOD, listed, styled};
 use crate::base::text::{printable, quoted};
-use crate::compile::Compilation;
-use crate::compile::judged::{Judged, Status};
-use crate::host::preset::Parent;
-use crate::output::manifest::Manifest;
+use crate::formats::FileKind;
+use crate::output::manifest::{Manifest, ManifestBuilder, Target};
+use crate::project::Analysis;
+use crate::project::FileResult;
+use crate::resolve::mask::Mask;
+use crate::resolve::roster::Status;
+use crate::resolve::route::{Routing, Via};
+use crate::resolve::rows::Reason;
 use crate::role::setup::Setup;
-use crate::routing::Via;
-use crate::surface::{Mask, Reason, Surface};
-
-const SKIPS: [&Code; 3] = [codes::HOST_SKIPS_FILE, codes::NO_FRONTMATTER, codes::SKIPPED_OVERRIDE];
-/// Faults in a file that a host does not notice while loading it.
-const UNNOTICED: [&Code; 2] = [codes::IGNORED_RESTRICTION, codes::BAD_TEMPLATE];
+use crate::rules::{bad_template, ignored_restriction, skipped_override};
 
 /// `files` have a say in the role, the deciding one first.
-pub fn show(files: &[&Judged], compilation: &Compilation, setup: &Setup) -> String {
-    let Some(file) = files.first() else { return String::new() };
+pub fn show(files: &[&FileResult], analysis: &Analysis) -> Result<String, Diagnostic> {
+    let Some(file) = files.first() else { return Ok(String::new()) };
     let mut sections = vec![headline(file)];
-    for (index, parent) in setup.parents.iter().enumerate() {
-        let surface = file.role.as_ref().and_then(|role| role.surfaces.get(index));
-        let Some((manifest, surface)) = Manifest::of(file, index, setup).zip(surface) else { continue };
-        sections.push(facts(&manifest, files));
-        sections
-            .extend(manifest.rows.map(|_| section(&format!("Rows of {}", quoted(&parent.id)), &rows(parent, surface))));
-        sections.extend(manifest.rows.map(|_| section("Reach", &reach::tree(file, index, compilation, setup))));
+    let targets: Vec<_> = Target::of(file, &analysis.setup).collect();
+    let builder = ManifestBuilder::new(&targets);
+    for target in targets {
+        sections.push(facts(&builder.build(target)?, target.routing, files));
+        if let Some(reasons) = target.reasons() {
+            sections.push(section(&format!("Rows of {}", quoted(&target.parent.id)), &rows(target, reasons)));
+            sections.push(section("Reach", &reach::tree(target, analysis)));
+        }
     }
-    let diagnostics = compilation.general.iter().chain(
-        files.iter().filter(|other| other.is_reported || other.place == file.place).flat_map(|file| &file.diagnostics),
-    );
+    let shown = files.iter().filter(|other| other.is_reported || other.id == file.id);
+    let diagnostics = analysis.general.iter().chain(shown.flat_map(|file| &file.diagnostics));
     sections.push(report::diagnostics(diagnostics, true).trim_end().to_owned());
-    sections.push(section("Assumed", &assumptions(file.dialect, setup)));
-    sections.iter().map(|text| text.trim_end()).filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
+    sections.push(section("Assumed", &assumptions(file.dialect(), &analysis.setup)));
+    Ok(sections.iter().map(|text| text.trim_end()).filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n")
+        + "\n")
 }
 
 fn section(title: &str, body: &str) -> String {
     format!("{}\n{body}", styled(BOLD, title))
 }
 
-fn headline(file: &Judged) -> String {
-    let role = format!("{} from {}", quoted(&file.name), printable(&file.source.path));
+fn headline(file: &FileResult) -> String {
+    let role = format!("{} from {}", quoted(file.name()), printable(file.path()));
     let errors = || file.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
-    let is_noticed = |error: &&Diagnostic| file.status == Status::Refused && !UNNOTICED.contains(&error.code);
-    let skip = file
-        .diagnostics
-        .iter()
-        .find(|diagnostic| SKIPS.contains(&diagnostic.code))
-        .or_else(|| errors().find(is_noticed));
-    let (style, text) = match (skip, errors().next(), file.status) {
-        (Some(reason), ..) if file.dialect == Dialect::Zeta || !SKIPS.contains(&reason.code) => {
-            (BAD, format!("The host will not load {role}: {}.", reason.message))
+    // The host loads a file in spite of some errors, which is why they are errors.
+    let is_noticed = |error: &&Diagnostic| {
+        let is_unnoticed = error.is_suspicion || [bad_template::CODE, ignored_restriction::CODE].contains(&error.code);
+        file.status == Status::Refused
+            && !is_unnoticed
+            && (file.plugin().enforces_tools || error.code != skipped_override::CODE)
+    };
+    let (style, text) = match (file.skip_reason(), errors().find(is_noticed), errors().next(), file.status) {
+        _ if matches!(file.kind(), FileKind::OtherPlugin(_)) => {
+            (BAD, format!("rolec does not read {role}: it looks like another plugin's file."))
         }
-        (_, Some(error), _) => (BAD, format!("The host loads {role}, but rolec refuses it: {}.", error.message)),
-        (_, _, Status::Serves) => (GOOD, format!("The host loads {role}.")),
-        (_, _, Status::Disables) => (BAD, format!("The host will not load {role}: that file disables it.")),
+        (Some(reason), ..) => (BAD, format!("The host will not load {role}: this file {reason}.")),
+        (_, Some(error), ..) => (BAD, format!("The host will not load {role}: {}.", error.message)),
+        (_, _, Some(error), _) => (BAD, format!("The host loads {role}, but rolec refuses it: {}.", error.message)),
+        (.., Status::Serves) => (GOOD, format!("The host loads {role}.")),
+        (.., Status::Disables) => (BAD, format!("The host will not load {role}: that file disables it.")),
         _ => (BAD, format!("The host will not load {role}.")),
     };
     styled(style, text)
 }
 
-fn facts(manifest: &Manifest<'_>, files: &[&Judged]) -> String {
+fn facts(manifest: &Manifest<'_>, routing: &Routing, files: &[&FileResult]) -> String {
     let mut table = Table::default();
     table.row(["dialect", &manifest.dialect.to_string()]);
     let replaced: Vec<_> =
-        files.iter().filter(|file| file.status == Status::Displaced).map(|file| &file.source.path).collect();
+        files.iter().filter(|file| file.status == Status::Displaced).map(|file| file.path()).collect();
     if !replaced.is_empty() {
         table.row(["replaces", &listed(replaced)]);
     }
     table.row(["use", manifest.description.unwrap_or("(no description)")]);
     table.row(["route", &route(manifest)]);
-    table.row(["effort", &effort(manifest)]);
+    table.row(["effort", &effort(manifest, routing)]);
     table.row(["mask", &mask(manifest)]);
-    table.row(["tools", &tools(manifest)]);
+    table.row(["tools", &tools(manifest.tools, manifest.open)]);
     let persona =
         format!("{} bytes: {}", manifest.persona.len(), quoted(manifest.persona.lines().next().unwrap_or_default()));
     table.row(["persona", &persona]);
@@ -101,11 +104,11 @@ fn route(manifest: &Manifest<'_>) -> String {
     format!("{} ({how})", manifest.route)
 }
 
-fn effort(manifest: &Manifest<'_>) -> String {
+fn effort(manifest: &Manifest<'_>, routing: &Routing) -> String {
     let is_inherited = manifest.route.via == Via::Inherited;
     let effective = match &manifest.effort.effective {
         Some(level) => level,
-        None if is_inherited && manifest.dialect == Dialect::AgentPlugins && manifest.effort.requested.is_some() => {
+        None if is_inherited && routing.applies_effort_when_inherited && manifest.effort.requested.is_some() => {
             "unknown"
         }
         None if is_inherited => "the caller's",
@@ -122,27 +125,25 @@ fn mask(manifest: &Manifest<'_>) -> String {
         Some(Mask::Allow(names)) if names.is_empty() => "allow no tools".to_owned(),
         Some(Mask::Allow(names)) => format!("allow {}", listed(names)),
         Some(Mask::Deny(names)) => format!("deny {}", listed(names)),
-        None if manifest.dialect == Dialect::AgentPlugins => {
-            "none: a card's child gets all of its parent's tools".to_owned()
-        }
+        None if manifest.preset.is_none() => "none: a card's child gets all of its parent's tools".to_owned(),
         None => "none".to_owned(),
     }
 }
 
-pub fn tools(manifest: &Manifest<'_>) -> String {
-    match (manifest.tools.is_empty(), manifest.open) {
+pub fn tools(tools: &std::collections::BTreeSet<String>, is_open: bool) -> String {
+    match (tools.is_empty(), is_open) {
         (true, false) => "no tools".to_owned(),
         (true, true) => "whatever the host adds".to_owned(),
-        (false, false) => listed(manifest.tools),
-        (false, true) => format!("{}, and whatever the host adds", listed(manifest.tools)),
+        (false, false) => listed(tools),
+        (false, true) => format!("{}, and whatever the host adds", listed(tools)),
     }
 }
 
-fn rows(parent: &Parent, surface: &Surface) -> String {
+fn rows(Target { parent, access, .. }: Target<'_>, reasons: &[Reason]) -> String {
     let mut table = Table::default();
-    for (row, reason) in parent.rows.iter().zip(&surface.reasons) {
+    for (row, reason) in parent.rows.iter().zip(reasons) {
         let granted =
-            || listed(row.tools.iter().filter(|tool| surface.mask.as_ref().is_none_or(|mask| mask.admits(tool))));
+            || listed(row.tools.iter().filter(|tool| access.mask.as_ref().is_none_or(|mask| mask.admits(tool))));
         let why = match reason {
             Reason::Persona => "takes the role's persona".to_owned(),
             Reason::AllowedTool | Reason::NoAllowList if !row.is_enabled => "disabled, so it gives nothing".to_owned(),

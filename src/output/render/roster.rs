@@ -6,29 +6,31 @@ use serde::Serialize;
 use super::role;
 use super::table::Table;
 use crate::base::dialect::Dialect;
-use crate::compile::judged::{Judged, Status};
 use crate::host::Ability;
-use crate::output::manifest::Manifest;
-use crate::role::setup::Setup;
-use crate::routing::{Effort, ResolvedRoute};
-use crate::surface::Mask;
-use crate::zeta::upkeep::Badge;
+use crate::output::manifest::Target;
+use crate::project::FileResult;
+use crate::project::upkeep::Badge;
+use crate::resolve::mask::Mask;
+use crate::resolve::roster::Status;
+use crate::resolve::route::{Effort, ResolvedRoute};
+use crate::resolve::rows::Reason;
+use crate::resolve::tool_set::Reach;
 
 /// What `compile --format text` prints.
-pub fn summary<'a>(manifests: impl Iterator<Item = Manifest<'a>>) -> String {
+pub fn summary(targets: &[Target<'_>]) -> String {
     let mut table = Table::with_header(["ROLE", "PARENT", "ROUTE", "EFFORT", "ROWS", "TOOLS"]);
-    for manifest in manifests {
-        let rows = manifest.rows.map_or_else(
-            || "all".to_owned(),
-            |rows| format!("{}/{}", rows.kept.len(), rows.kept.len() + rows.dropped.len()),
-        );
-        let tools = match manifest.mask {
-            Some(Mask::Allow(_)) => role::tools(&manifest),
-            Some(Mask::Deny(_)) => format!("all that do not delegate ({} known)", manifest.tools.len()),
-            None => format!("all ({} known)", manifest.tools.len()),
+    for target @ Target { file, parent, access, routing, .. } in targets {
+        let kept = |reasons: &[Reason]| {
+            format!("{}/{}", reasons.iter().filter(|reason| reason.keeps()).count(), reasons.len())
         };
-        let effort = manifest.effort.effective.as_deref().unwrap_or("-");
-        table.row([manifest.role, manifest.parent, &manifest.route.to_string(), effort, &rows, &tools]);
+        let rows = target.reasons().map_or_else(|| "all".to_owned(), kept);
+        let tools = match access.mask.as_deref() {
+            Some(Mask::Allow(_)) => role::tools(&access.own.tools, access.own.open),
+            Some(Mask::Deny(_)) => format!("all that do not delegate ({} known)", access.own.tools.len()),
+            None => format!("all ({} known)", access.own.tools.len()),
+        };
+        let effort = routing.effort.effective.as_deref().unwrap_or("-");
+        table.row([file.name().as_str(), &parent.id, &routing.route.to_string(), effort, &rows, &tools]);
     }
     table.render("")
 }
@@ -38,6 +40,8 @@ pub fn summary<'a>(manifests: impl Iterator<Item = Manifest<'a>>) -> String {
 #[serde(rename_all = "lowercase")]
 enum Means {
     No,
+    /// It holds or reaches a tool that has no class.
+    Unknown,
     Reach,
     Direct,
 }
@@ -59,22 +63,23 @@ pub struct Listed<'a> {
 }
 
 impl<'a> Listed<'a> {
-    pub fn of(file: &'a Judged, badge: Option<Badge>, setup: &Setup) -> Self {
+    pub fn of(file: &'a FileResult, badge: Option<Badge>) -> Self {
         let role = file.compiled();
-        let routing = role.and_then(|role| role.routing.as_ref());
-        let surfaces = || role.iter().flat_map(|role| role.surfaces.iter().zip(&setup.parents));
+        let routing = role.and_then(|role| role.routing);
+        let access = || role.iter().flat_map(|role| role.access.iter());
         let means = |ability| {
-            let under_each = surfaces().map(|(surface, parent)| match () {
-                () if surface.own.has(ability, parent, &setup.host) => Means::Direct,
-                () if surface.reach().has(ability, parent, &setup.host) => Means::Reach,
+            let under_each = access().map(|access| match () {
+                () if access.own.abilities.has(ability) => Means::Direct,
+                () if access.reach().abilities.has(ability) => Means::Reach,
+                () if access.reach().abilities.may_have(ability) => Means::Unknown,
                 () => Means::No,
             });
             Some((ability, under_each.max()?))
         };
         Self {
-            role: &file.name,
-            dialect: file.dialect,
-            source: &file.source.path,
+            role: file.name(),
+            dialect: file.dialect(),
+            source: file.path(),
             badge,
             state: match role {
                 Some(_) => "ok",
@@ -84,8 +89,7 @@ impl<'a> Listed<'a> {
             route: routing.map(|routing| &routing.route),
             effort: routing.map(|routing| &routing.effort),
             can: Ability::ALL.into_iter().filter_map(means).collect(),
-            has_no_tools: role.is_some()
-                && surfaces().all(|(surface, _)| surface.own == crate::surface::Reach::default()),
+            has_no_tools: role.is_some() && access().all(|access| *access.own.reach == Reach::default()),
         }
     }
 }
@@ -105,6 +109,7 @@ pub fn list(roles: &[Listed<'_>]) -> String {
         let can = listed.can.values().map(|means| match means {
             Means::Direct => "yes",
             Means::Reach => "reach",
+            Means::Unknown => "?",
             Means::No => "-",
         });
         table.row(

@@ -29,7 +29,7 @@ fn rule(code: &Code) -> Json {
     json!({
         "id": code.name,
         "shortDescription": {"text": code.cause},
-        "help": {"text": code.cure},
+        "help": {"text": code.help},
         "defaultConfiguration": {"level": code.severity.name()},
     })
 }

@@ -46,7 +46,7 @@ fn place<'a>(source: &'a Source, span: Option<&Span>) -> Element<'a> {
     let path = printable(&source.path);
     let Some(span) = span else { return Origin::path(path).into() };
     let (position, line) = (source.position(span.start), source.line_at(span.start));
-    if source.is_secret || line.len() > LONGEST_LINE {
+    if source.is_secret || line.len() > LONGEST_LINE || source.slice(&line).trim().is_empty() {
         return Origin::path(path).line(position.line).char_column(position.column).into();
     }
     // One character stands for one, so the columns stay right.

@@ -4,14 +4,15 @@ use std::fs;
 use std::path::Path;
 
 use super::unfit;
-use crate::base::dialect::Dialect;
 use crate::base::failure::{Failure, quoted_path};
-use crate::base::limits::OUTPUT_BYTES;
+use crate::base::limits::STORED_FILE_BYTES;
 use crate::base::parallel;
 use crate::base::text::{quoted, sha256};
+use crate::formats::NATIVE;
 use crate::output::diff::{Side, stored};
+use crate::output::files::OutputKind;
 use crate::role::config;
-use crate::workspace::ledger::{self, Kind, Ledger};
+use crate::workspace::ledger::{self, Ledger};
 use crate::workspace::{discovery, files, listing};
 
 /// Absent for a folder that was not compiled into. Each manifest must be as the ledger has it.
@@ -23,7 +24,8 @@ pub fn read(folder: &Path) -> Result<Option<Side>, Failure> {
             Err(no_ledger(folder))
         };
     };
-    let records: Vec<_> = ledger.files.iter().filter(|(_, record)| record.owner.kind == Kind::Manifests).collect();
+    let records: Vec<_> =
+        ledger.files.iter().filter(|(_, record)| record.owner.kind == OutputKind::Manifests).collect();
     if records.len() < ledger.files.len() {
         return Err(unfit(folder)("it holds presets, and only manifests can be compared"));
     }
@@ -37,7 +39,8 @@ pub fn read(folder: &Path) -> Result<Option<Side>, Failure> {
     let reader = stored::Reader::default();
     let manifests = parallel::map(&records, |(name, record)| {
         let fault = |what: &str| unfit(folder)(format!("the manifest {} {what}", quoted(name)));
-        let bytes = files::read_if_present(&folder.join(name), OUTPUT_BYTES)?.ok_or_else(|| fault("is missing"))?;
+        let bytes =
+            files::read_if_present(&folder.join(name), STORED_FILE_BYTES)?.ok_or_else(|| fault("is missing"))?;
         if !record.hashes.contains(&sha256(&bytes)) {
             return Err(fault("was edited"));
         }
@@ -57,7 +60,7 @@ fn no_ledger(folder: &Path) -> Failure {
 fn holds_sources(folder: &Path) -> Result<bool, Failure> {
     Ok(folder.join(config::FILE_NAME).exists()
         || !discovery::roots(folder)?.is_empty()
-        || listing::list(folder, Dialect::Zeta)?.iter().any(|file| !file.is_readme()))
+        || listing::list(folder, NATIVE)?.iter().any(|file| !file.is_readme()))
 }
 
 /// The first manifest at the top of a folder that nothing accounts for.
@@ -70,5 +73,5 @@ fn stray_manifest(folder: &Path, is_recorded: impl Fn(&str) -> bool) -> Result<O
     let reader = stored::Reader::default();
     Ok(names
         .into_iter()
-        .find(|name| files::read(&folder.join(name), OUTPUT_BYTES).is_ok_and(|bytes| reader.read(&bytes).is_ok())))
+        .find(|name| files::read(&folder.join(name), STORED_FILE_BYTES).is_ok_and(|bytes| reader.read(&bytes).is_ok())))
 }

@@ -43,10 +43,14 @@ impl Recorded {
 }
 
 pub fn read(path: &Path) -> Result<Side, Fault> {
-    let bytes = files::read(path, OUTPUT_BYTES)?;
-    // PowerShell's `>` writes UTF-16, with a mark.
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let malformed = |error| unfit(path)(format!("it is not the JSON that `compile` prints ({error})"));
+    // PowerShell's `>` writes UTF-16, with a mark.
+    let check_start = |start: &[u8]| match serde_json::from_str::<Output<'_>>(&encoding_rs::UTF_8.decode(start).0) {
+        Err(error) if !error.is_eof() => Err(malformed(error)),
+        _ => Ok(()),
+    };
+    let bytes = files::read_checking_start(path, OUTPUT_BYTES, check_start)?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let output: Output<'_> = serde_json::from_str(&text).map_err(malformed)?;
     if output.version != VERSION {
         return Err(unfit(path)(format!("it has version {}, and rolec reads {VERSION}", output.version)).into());

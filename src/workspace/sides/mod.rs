@@ -7,13 +7,13 @@ mod moved;
 use std::path::Path;
 
 use super::{Inputs, Settings, Workspace};
-use crate::base::dialect::Dialect;
 use crate::base::failure::{Failure, quoted_path};
-use crate::compile::judged::Status;
-use crate::compile::root::Root;
+use crate::formats::NATIVE;
 use crate::output::diff::Side;
 use crate::output::render::report;
-use crate::routing::Call;
+use crate::project::Scope;
+use crate::resolve::roster::Status;
+use crate::role::root::Root;
 use crate::workspace::terminal;
 
 /// Why a side cannot be compared.
@@ -49,10 +49,10 @@ pub fn read(old: &Path, new: &Path, settings: &Settings) -> Result<(Side, Side),
     };
     before.found.iter().zip(&after.found).try_for_each(|(old, new)| old.confirm_none_moved(new))?;
     // A side without roles is on the other's host, and a host of cards ships none.
-    if before.is_blank && after.side.has_only_cards() {
+    if before.is_blank && after.side.cannot_have_shipped_roles() {
         before.side.forget_shipped_roles();
     }
-    if after.is_blank && before.side.has_only_cards() {
+    if after.is_blank && before.side.cannot_have_shipped_roles() {
         after.side.forget_shipped_roles();
     }
     Ok((before.side, after.side))
@@ -64,7 +64,7 @@ fn shown(loaded: Result<Loaded, Fault>, which: &str, path: &Path) -> Result<Load
         Fault::Errors(rendered) => {
             let side = format!("the {which} side, {},", quoted_path(path));
             terminal::tell(&format!("On {side} rolec found:\n\n{rendered}"));
-            Failure::with_help(format!("{side} has errors"), "cure them, since what a broken role gets cannot be known")
+            Failure::with_help(format!("{side} has errors"), "fix them, since what a broken role gets cannot be known")
         }
     })
 }
@@ -80,18 +80,19 @@ fn compile(path: &Path, settings: &Settings) -> Result<Loaded, Fault> {
     let mut workspace = Workspace::open_even_if_empty(&inputs)?;
     let dialect = settings.dialect.or(workspace.configured.config.dialect);
     // With its last role file gone, a zeta host still serves the shipped roles.
-    if workspace.roots.is_empty() && dialect != Some(Dialect::AgentPlugins) {
-        workspace.roots.push(Root::shipped(false));
+    if workspace.project.roots().is_empty() && dialect.is_none_or(|dialect| dialect.plugin().has_shipped_roles) {
+        let (root, files) = Root::shipped(NATIVE.dialect, false);
+        workspace.project.add_root(root, files);
     }
-    let compilation = workspace.compile(&Call::default(), true);
-    if Side::errors(&compilation).next().is_some() {
-        return Err(Fault::Errors(report::diagnostics(Side::errors(&compilation), true)));
+    let analysis = workspace.analyse(Scope::All);
+    if Side::errors(&analysis).next().is_some() {
+        return Err(Fault::Errors(report::diagnostics(Side::errors(&analysis), true)));
     }
-    let has_roles = compilation.reported().any(|file| file.status != Status::NotARole);
+    let has_roles = analysis.reported().any(|file| file.status != Status::NotARole);
     if !has_roles {
         // A path that is one folder too high must not pass for a side without roles.
-        if compilation.reported().any(|file| !file.diagnostics.is_empty()) {
-            terminal::tell(&report::diagnostics(compilation.diagnostics(), true));
+        if analysis.reported().any(|file| !file.diagnostics.is_empty()) {
+            terminal::tell(&report::diagnostics(analysis.diagnostics(), true));
             let message = format!("the host would load none of the files in {}", quoted_path(path));
             return Err(
                 Failure::with_help(message, "name the role folder itself, or give the project a `rolec.toml`").into()
@@ -100,7 +101,7 @@ fn compile(path: &Path, settings: &Settings) -> Result<Loaded, Fault> {
         terminal::tell(&format!("note: {} has no roles of its own\n", quoted_path(path)));
     }
     let (is_blank, found) = (!has_roles && dialect.is_none(), moved::Found::of(&workspace));
-    Ok(Loaded { side: Side::of(&compilation, &workspace.setup), is_blank, found })
+    Ok(Loaded { side: Side::of(&analysis).map_err(Failure::from)?, is_blank, found })
 }
 
 /// For `map_err`, on output that cannot be trusted.

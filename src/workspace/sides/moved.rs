@@ -1,6 +1,6 @@
 //! Roles that a change took out of rolec's sight, which would pass for removed.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use walkdir::WalkDir;
@@ -18,11 +18,13 @@ pub struct Found {
 
 impl Found {
     pub fn of(workspace: &Workspace) -> Option<Self> {
-        let project = workspace.projects.first()?.clone();
-        let on_disk = workspace.roots.iter().filter(|root| !root.is_shipped()).zip(&workspace.folders);
-        let roots = on_disk.map(|(root, folder)| {
-            let names = root.files.iter().filter(|file| !file.is_readme()).map(|file| file.base_name().to_owned());
-            (relative(&project.absolute, &folder.absolute), names.collect())
+        let project = workspace.searched.first()?.clone();
+        let mut names: HashMap<usize, HashSet<String>> = HashMap::new();
+        for (root, _, file) in workspace.project.files().filter(|(.., file)| !file.is_readme()) {
+            names.entry(root).or_default().insert(file.base_name().to_owned());
+        }
+        let roots = workspace.roots_on_disk().map(|(index, _, folder)| {
+            (relative(&project.absolute, &folder.absolute), names.remove(&index).unwrap_or_default())
         });
         Some(Self { roots: roots.collect(), project })
     }

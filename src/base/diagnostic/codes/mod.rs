@@ -1,16 +1,17 @@
-//! Every diagnostic, declared once. `explain`, the reference page and SARIF rules come from here.
+//! The codes of the faults that reading and resolving run into. A lint rule declares its own, in `rules/`.
 
 /// Declares constants, and `ALL` to list them.
 macro_rules! codes {
-    ($($constant:ident = $severity:ident $name:literal {
-        cause: $cause:literal, host: $host:literal, cure: $cure:literal, example: $example:expr,
+    ($topic:ident: $($constant:ident = $severity:ident $name:literal {
+        cause: $cause:literal, host: $host:literal, help: $help:literal, example: $example:expr,
     })*) => {
         $(pub const $constant: &super::Code = &super::Code {
             name: $name,
+            topic: super::Topic::$topic,
             severity: crate::base::diagnostic::Severity::$severity,
             cause: $cause,
             host: $host,
-            cure: $cure,
+            help: $help,
             example: $example,
         };)*
         pub(super) const ALL: &[&super::Code] = &[$($constant),*];
@@ -21,24 +22,27 @@ mod field;
 mod file;
 mod project;
 mod route;
-mod tool;
 
 pub use field::*;
 pub use file::*;
 pub use project::*;
 pub use route::*;
-pub use tool::*;
 
 use super::Severity;
 
+/// A kind of diagnostic, with all that `rolec explain` says of it.
 #[derive(Debug)]
 pub struct Code {
     pub name: &'static str,
+    pub topic: Topic,
+    /// The default, which `[lint]` may change.
     pub severity: Severity,
+    /// When it is reported, as a sentence.
     pub cause: &'static str,
     /// What the host would do. Empty where it has no part.
     pub host: &'static str,
-    pub cure: &'static str,
+    /// What to do about it, unless a diagnostic has better advice.
+    pub help: &'static str,
     pub example: Example,
 }
 
@@ -48,7 +52,7 @@ impl PartialEq for Code {
     }
 }
 
-/// A test checks that each example file draws its code.
+/// A test checks that each example file is reported under its code.
 #[derive(Debug)]
 pub enum Example {
     /// Frontmatter lines, added to a sound zeta role.
@@ -74,22 +78,28 @@ impl Example {
     }
 }
 
-pub const SECTIONS: [(&str, &[&Code]); 5] = [
-    ("Files and YAML", file::ALL),
-    ("Fields and persona", field::ALL),
-    ("Routes and effort", route::ALL),
-    ("Tools", tool::ALL),
-    ("Rosters, presets and policy", project::ALL),
-];
+/// The sections of the reference page, in their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Topic {
+    Files,
+    Fields,
+    Routes,
+    Tools,
+    Project,
+}
+
+impl Topic {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Files => "Files and YAML",
+            Self::Fields => "Fields and persona",
+            Self::Routes => "Routes and effort",
+            Self::Tools => "Tools",
+            Self::Project => "Rosters, presets and policy",
+        }
+    }
+}
 
 pub fn all() -> impl Iterator<Item = &'static Code> {
-    SECTIONS.into_iter().flat_map(|(_, codes)| codes.iter().copied())
-}
-
-pub fn find(name: &str) -> Option<&'static Code> {
-    all().find(|code| code.name == name)
-}
-
-pub fn nearest(name: &str) -> Option<&'static str> {
-    crate::base::text::nearest(name, all().map(|code| code.name))
+    [file::ALL, field::ALL, route::ALL, project::ALL].into_iter().flatten().copied()
 }

@@ -2,7 +2,7 @@
 
 use super::Section;
 use crate::base::text::printable;
-use crate::output::diff::change::{Change, Kind};
+use crate::output::diff::change::{Change, ChangeKind};
 use crate::output::diff::report::Weight;
 
 /// How a format shows users' text.
@@ -22,20 +22,20 @@ pub fn verdict(weight: Weight) -> &'static str {
     }
 }
 
-pub fn topic(kind: Kind) -> &'static str {
+pub fn topic(kind: ChangeKind) -> &'static str {
     match kind {
-        Kind::Policy => "policy",
-        Kind::Parent => "parent",
-        Kind::NewRole | Kind::RemovedRole | Kind::Shipped => "role",
-        Kind::Dialect => "dialect",
-        Kind::Tools => "tools",
-        Kind::Mask => "mask",
-        Kind::Reach => "reach",
-        Kind::Rows => "rows",
-        Kind::Route => "route",
-        Kind::Effort => "effort",
-        Kind::Persona => "persona",
-        Kind::Description => "description",
+        ChangeKind::Policy => "policy",
+        ChangeKind::Parent => "parent",
+        ChangeKind::NewRole | ChangeKind::RemovedRole | ChangeKind::Shipped => "role",
+        ChangeKind::Dialect => "dialect",
+        ChangeKind::Tools => "tools",
+        ChangeKind::Mask => "mask",
+        ChangeKind::Reach => "reach",
+        ChangeKind::Rows => "rows",
+        ChangeKind::Route => "route",
+        ChangeKind::Effort => "effort",
+        ChangeKind::Persona => "persona",
+        ChangeKind::Description => "description",
     }
 }
 

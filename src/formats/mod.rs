@@ -1,0 +1,80 @@
+//! The file formats. Each reads a file into a [`RoleSpec`], and only this folder knows how they differ.
+
+mod offer;
+pub mod other_plugins;
+mod plugin;
+mod reading;
+pub mod scan;
+pub mod tool_names;
+pub mod tool_schema;
+
+pub use offer::{Offer, OfferedCommand, OfferedRole, SkippedCommand};
+pub use plugin::{Home, Naming, RolePlugin, dialect_by_place};
+pub use reading::{AgentKeys, FileKind, Input, Reading, Skip, SkipKind};
+
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::Source;
+use crate::role::spec::RoleSpec;
+use crate::syntax::Document;
+
+/// Declares each module, and lists its `FORMAT`.
+macro_rules! formats {
+    ($($module:ident,)*) => {
+        $(pub mod $module;)*
+        const ALL: &[&dyn Format] = &[$($module::FORMAT),*];
+    };
+}
+
+// `import` reads a file with the first of these that takes its name, so the general ones come last.
+formats! {
+    zeta,
+    cards,
+    codex,
+    claude,
+}
+
+/// The plugin whose roles rolec ships, imports to and keeps.
+pub const NATIVE: &RolePlugin = zeta::PLUGIN;
+
+/// A way of writing a role down.
+pub trait Format: Sync {
+    /// The top-level keys that [`Format::read`] reads. The scan finds restrictions, so they need no listing.
+    fn fields(&self) -> &'static [&'static str];
+
+    /// Further keys of the format, which rolec does not carry over and which take no tool away.
+    fn other_keys(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The key that lists a role's tools.
+    fn tool_list_key(&self) -> &'static str {
+        "tools"
+    }
+
+    /// Whether `import` should read a file of this name, which is in lower case, with this format.
+    fn imports(&self, _file_name: &str) -> bool {
+        false
+    }
+
+    /// The file's keys and body, with the faults of its syntax. The default is Markdown under YAML frontmatter.
+    fn parse(&self, source: &Source) -> (Document, Vec<Diagnostic>) {
+        Document::parse(source)
+    }
+
+    /// What the file is, and the role in it. `faults` holds those of its syntax, and takes those of its fields.
+    fn read(&self, input: &Input<'_>, faults: &mut Vec<Diagnostic>) -> Reading;
+
+    /// A role as a file, in a format that rolec can write. `source` is the file that the role was read from.
+    fn write(&self, _role: &RoleSpec, _source: &Source) -> Option<String> {
+        None
+    }
+}
+
+/// The format that `import` reads a file of this name with.
+pub fn for_import(file_name: &str) -> Option<&'static dyn Format> {
+    let name = file_name.to_ascii_lowercase();
+    ALL.iter().copied().find(|format| format.imports(&name))
+}
+
+/// The format of a file that the user named, and whose name no format takes.
+pub const IMPORT_DEFAULT: &dyn Format = claude::FORMAT;

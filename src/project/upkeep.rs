@@ -1,0 +1,290 @@
+//! Seeding a role folder, and what the settings page does to it. All of it goes by id.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::summary::Summary;
+use super::{Project, Scope};
+use crate::base::names::RoleId;
+use crate::base::text::{quoted, sha256};
+use crate::formats::{FileKind, NATIVE};
+use crate::resolve::roster::Status;
+use crate::role::root::{RoleFile, Root, stem};
+use crate::role::setup::Setup;
+use crate::syntax::declaration::role_id;
+use crate::syntax::quote;
+
+pub const LEDGER_VERSION: u32 = 1;
+
+/// What a package wrote into a folder. The plugin's ledger has the same shape.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ledger {
+    pub version: u32,
+    pub roles: BTreeMap<String, Record>,
+    /// The records of files that a run is about to write. Only an interrupted run leaves any.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub pending: BTreeMap<String, Record>,
+}
+
+impl Ledger {
+    /// This ledger, with the files that `next` newly owns as pending.
+    pub fn announcing(&self, next: &Self) -> Self {
+        let mut pending = next.roles.clone();
+        pending.retain(|name, record| record.mine && self.roles.get(name) != Some(record));
+        Self { pending, ..self.clone() }
+    }
+}
+
+impl Default for Ledger {
+    fn default() -> Self {
+        Self { version: LEDGER_VERSION, roles: BTreeMap::new(), pending: BTreeMap::new() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Record {
+    pub hash: String,
+    /// The package owns the file.
+    pub mine: bool,
+    /// That package is a team's own, which the shipped roles must not refresh.
+    #[serde(default, rename = "fromPack", skip_serializing_if = "std::ops::Not::not")]
+    pub is_from_pack: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Badge {
+    Shipped,
+    Edited,
+    Yours,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    pub bytes: Vec<u8>,
+    pub kind: FileKind,
+    /// Its id, or for a broken file without one, the id that its name spells.
+    pub id: Option<RoleId>,
+}
+
+impl File {
+    pub fn new(name: &str, bytes: Vec<u8>) -> Self {
+        let (root, file) = (Root::new("", NATIVE.dialect, 0), Arc::new(RoleFile::new(name, bytes.clone())));
+        let reading = Summary::of(&root, &file, super::NO_DISK, None).reading;
+        Self { bytes, kind: reading.kind, id: reading.id.map(|id| id.value).or(reading.file_name_id) }
+    }
+}
+
+/// The name of the first of these files that `check` would refuse under these settings.
+pub fn first_refused(files: &Files, setup: &Arc<Setup>) -> Option<String> {
+    let mut project = Project::in_memory(setup.clone());
+    project.add_root(Root::new("", NATIVE.dialect, 0), role_files(files));
+    let analysis = project.analyse(Scope::All);
+    let refused = analysis.files().find(|file| matches!(file.status, Status::Refused | Status::NotARole));
+    refused.map(|file| file.file().name.clone())
+}
+
+pub fn role_files(files: &Files) -> Vec<RoleFile> {
+    files.iter().map(|(name, file)| RoleFile::new(name, file.bytes.clone())).collect()
+}
+
+/// Files by name.
+pub type Files = BTreeMap<String, File>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Folder {
+    pub files: Files,
+    pub ledger: Ledger,
+    /// The plugin's ledger, which rolec only reads.
+    pub plugin_ledger: Ledger,
+    /// The package at hand is a team's own.
+    pub has_pack: bool,
+}
+
+fn stub(id: &str) -> Vec<u8> {
+    format!("---\nid: {}\ndisabled: true\n---\n", quote::scalar(id)).into_bytes()
+}
+
+fn with_id<'a>(files: &'a Files, id: &'a str) -> impl Iterator<Item = (&'a String, &'a File)> {
+    files.iter().filter(move |(_, file)| file.id.as_deref() == Some(id))
+}
+
+impl Folder {
+    /// Takes ownership of each pending file that the interrupted run did write.
+    pub fn recover_interrupted_writes(&mut self) {
+        for (name, record) in &self.ledger.pending {
+            if self.files.get(name).is_some_and(|file| sha256(&file.bytes) == record.hash) {
+                self.ledger.roles.insert(name.clone(), record.clone());
+            }
+        }
+    }
+
+    /// Writes what is new, and refreshes what the user has left alone.
+    pub fn seed(&mut self, package: &Files) {
+        if self.has_pack {
+            self.make_room_for(package);
+        }
+        let holders: BTreeMap<_, _> =
+            self.files.iter().filter_map(|(name, file)| Some((file.id.clone()?, name.clone()))).collect();
+        for (name, packaged) in package {
+            let present = self.files.get(name);
+            let is_held_elsewhere =
+                packaged.id.as_ref().and_then(|id| holders.get(id)).is_some_and(|holder| holder != name);
+            let is_ours = match (self.ledger.roles.get(name), present) {
+                // What the plugin seeded and the user then deleted stays deleted.
+                (None, None) if self.plugin_ledger.roles.contains_key(name) => continue,
+                (None, None) => true,
+                (None, Some(_)) => false,
+                (Some(_), None) => continue,
+                (Some(record), Some(_)) if self.is_out_of_reach(record) => continue,
+                (Some(record), Some(file)) => {
+                    record.mine && record.hash == sha256(&file.bytes) && file.id == packaged.id
+                }
+            };
+            if is_ours && !is_held_elsewhere {
+                self.own(name, packaged);
+            } else {
+                self.ledger
+                    .roles
+                    .entry(name.clone())
+                    .or_insert(Record { hash: sha256(&packaged.bytes), mine: false, is_from_pack: false })
+                    .mine = false;
+            }
+        }
+    }
+
+    /// A pack's role takes the place of a seeded copy, whatever its file is called.
+    fn make_room_for(&mut self, pack: &Files) {
+        let is_seeded = |name: &String, file: &File| {
+            self.ledger.roles.get(name).is_some_and(|record| record.mine && record.hash == sha256(&file.bytes))
+        };
+        // An interrupted run may have written the pack's file, and not yet removed the copy.
+        let will_be_there = |name: &String| match self.files.get(name) {
+            Some(file) => is_seeded(name, file),
+            None => !self.ledger.roles.contains_key(name),
+        };
+        let names: BTreeMap<_, _> =
+            pack.iter().filter(|(name, _)| will_be_there(name)).map(|(name, file)| (&file.id, name)).collect();
+        let is_superseded = |name: &String, file: &File| names.get(&file.id).is_some_and(|packed| *packed != name);
+        self.files.retain(|name, file| !(is_superseded(name, file) && is_seeded(name, file)));
+    }
+
+    fn own(&mut self, name: &str, packaged: &File) {
+        self.files.insert(name.to_owned(), packaged.clone());
+        let record = Record { hash: sha256(&packaged.bytes), mine: true, is_from_pack: self.has_pack };
+        self.ledger.roles.insert(name.to_owned(), record);
+    }
+
+    fn is_out_of_reach(&self, record: &Record) -> bool {
+        record.is_from_pack && !self.has_pack
+    }
+
+    /// Whether a file is as some package wrote it, so that nothing is lost with it.
+    fn is_pristine(&self, name: &str, file: &File, package: &Files) -> bool {
+        let hash = sha256(&file.bytes);
+        let is_recorded =
+            |ledger: &Ledger| ledger.roles.get(name).is_some_and(|record| record.mine && record.hash == hash);
+        package.values().any(|packaged| packaged.bytes == file.bytes)
+            || is_recorded(&self.ledger)
+            || is_recorded(&self.plugin_ledger)
+    }
+
+    /// The badge of each id in the folder or the package.
+    pub fn badges(&self, package: &Files) -> BTreeMap<RoleId, Badge> {
+        let mut badges: BTreeMap<_, _> =
+            package.values().filter_map(|file| Some((file.id.clone()?, Badge::Shipped))).collect();
+        for (name, file) in &self.files {
+            let Some(badge) = file.id.clone().map(|id| badges.entry(id).or_insert(Badge::Yours)) else { continue };
+            if *badge == Badge::Shipped && !self.is_pristine(name, file, package) {
+                *badge = Badge::Edited;
+            }
+        }
+        badges
+    }
+
+    /// The files that hold something of the user's own, and that `after` no longer has.
+    pub fn edits_lost_in(&self, after: &Self, package: &Files) -> Vec<&String> {
+        let is_plain_stub = |file: &File| file.id.as_deref().is_some_and(|id| file.bytes == stub(id));
+        let changed = self.files.iter().filter(|(name, file)| after.files.get(*name) != Some(file));
+        let is_packs = |name: &str| self.ledger.roles.get(name).is_some_and(|record| self.is_out_of_reach(record));
+        changed
+            .filter(|(name, file)| is_packs(name) || !self.is_pristine(name, file, package) && !is_plain_stub(file))
+            .map(|(name, _)| name)
+            .collect()
+    }
+
+    /// Makes `name` the only file with this id.
+    fn replace(&mut self, id: &str, name: &str, file: File) -> Result<(), String> {
+        // Some file systems take two names that differ in case for one.
+        let mut in_the_way = self
+            .files
+            .iter()
+            .filter(|(other, _)| other.eq_ignore_ascii_case(name))
+            .filter_map(|(_, file)| file.id.as_deref());
+        if let Some(other) = in_the_way.find(|other| *other != id) {
+            return Err(format!("{} holds the role {}; rename that file first", quoted(name), quoted(other)));
+        }
+        self.uncover(id);
+        self.files.insert(name.to_owned(), file);
+        Ok(())
+    }
+
+    pub fn save(&mut self, role: &str, bytes: Vec<u8>, setup: &Arc<Setup>) -> Result<(), String> {
+        let id = role_id(role).ok_or_else(|| format!("{} is not a valid id", quoted(role)))?;
+        let name = format!("{id}.md");
+        let file = File::new(&name, bytes);
+        if file.kind != FileKind::Role
+            || file.id.as_ref() != Some(&id)
+            || first_refused(&[(name.clone(), file.clone())].into(), setup).is_some()
+        {
+            return Err(format!("the text is not a sound role {}", quoted(&id)));
+        }
+        self.replace(&id, &name, file)
+    }
+
+    /// Removes a role. One that a lower root also has leaves a stub, or that role would return.
+    pub fn delete(&mut self, id: &str, is_lower: impl Fn(&str) -> bool) -> Result<(), String> {
+        let held: Vec<_> = with_id(&self.files, id).collect();
+        if held.iter().any(|(_, file)| file.kind == FileKind::Disabled) {
+            return Err(format!("{} is disabled already", quoted(id)));
+        }
+        // A broken file also blocks the role that its name spells.
+        let mut blocked =
+            held.iter().filter(|(_, file)| file.kind != FileKind::Role).filter_map(|(name, _)| role_id(stem(name)));
+        if let Some(other) = blocked.find(|other| other.as_str() != id && is_lower(other)) {
+            return Err(format!(
+                "removing this broken file would bring back {}; restore or remove that role instead",
+                quoted(&other)
+            ));
+        }
+        if is_lower(id) {
+            let name = format!("{id}.md");
+            self.replace(id, &name, File::new(&name, stub(id)))
+        } else if held.is_empty() {
+            Err(format!("there is no role {}", quoted(id)))
+        } else {
+            self.uncover(id);
+            Ok(())
+        }
+    }
+
+    pub fn restore(&mut self, id: &str, package: &Files) -> Result<(), String> {
+        let (name, packaged) =
+            with_id(package, id).next().ok_or_else(|| format!("{} is not a shipped role", quoted(id)))?;
+        self.replace(id, name, packaged.clone())?;
+        self.own(name, packaged);
+        Ok(())
+    }
+
+    pub fn restore_all(&mut self, package: &Files) -> Result<(), String> {
+        package.values().filter_map(|file| file.id.as_deref()).try_for_each(|id| self.restore(id, package))
+    }
+
+    /// Removes what overrides or disables a lower root's role, so that it serves again.
+    pub fn uncover(&mut self, id: &str) {
+        self.files.retain(|_, file| file.id.as_deref() != Some(id));
+    }
+}

@@ -1,0 +1,123 @@
+//! What a child can call: the rows that it keeps, its mask, the tools that result, and its reach.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+
+use super::mask::{Mask, Wanted};
+use super::reach;
+use super::rows::{self, KeptRows};
+use super::tool_set::{Reach, ToolSet};
+use crate::base::parallel;
+use crate::host::RUN_CODE;
+use crate::host::preset::Parent;
+use crate::role::setup::Setup;
+
+/// A role's tools under one parent. Its parts are shared with other roles, so a clone is cheap.
+#[derive(Clone, Debug)]
+pub struct ToolAccess {
+    /// Absent when the child runs on its parent's own preset.
+    pub rows: Option<Arc<KeptRows>>,
+    pub mask: Option<Arc<Mask>>,
+    /// What the child itself can call.
+    pub own: Arc<ToolSet>,
+    /// What the child of a built-in delegation tool gets, when the role has such a tool.
+    pub built_in_child: Option<Arc<ToolSet>>,
+    /// Its own tools and those of every agent that it can start, when it can start one.
+    pub delegated: Option<Arc<ToolSet>>,
+}
+
+/// One for each parent.
+pub type AccessByParent = Arc<[ToolAccess]>;
+
+impl ToolAccess {
+    pub fn reach(&self) -> &ToolSet {
+        self.delegated.as_ref().unwrap_or(&self.own)
+    }
+
+    /// All but the part of the reach that depends on other roles.
+    fn new(wanted: &Wanted, rows: Option<Arc<KeptRows>>, parent: &Parent, setup: &Setup) -> Self {
+        let (host, mask) = (&setup.host, wanted.mask(parent, &setup.host));
+        let mounted = rows.as_ref().map_or(&parent.offered, |rows| &rows.mounted.tools);
+        let own = match wanted {
+            Wanted::Only(names) => {
+                let admitted = names.iter().map(String::as_str).chain([RUN_CODE]);
+                let tools: BTreeSet<_> = admitted.filter(|name| mounted.contains(*name)).map(str::to_owned).collect();
+                // A name that is in the table could come only from a row that rolec cannot see.
+                let could_appear = |name: &&String| {
+                    name.starts_with("mcp__") || host.optional_host_tools.contains(*name) || parent.has_unknown_rows()
+                };
+                Reach {
+                    unverified: names.difference(&tools).filter(could_appear).cloned().collect(),
+                    tools,
+                    open: false,
+                }
+            }
+            _ => {
+                let admitted = mounted.iter().filter(|tool| mask.as_ref().is_none_or(|mask| mask.admits(tool)));
+                Reach { tools: admitted.cloned().collect(), open: true, ..Reach::default() }
+            }
+        };
+        let own = Arc::new(ToolSet::new(own, parent, setup));
+        let starts_built_in = |_: &&Arc<KeptRows>| own.names().any(|tool| parent.starts_built_in(tool, host));
+        let built_in_child = rows.as_ref().filter(starts_built_in).map(|rows| rows.mounted.clone());
+        let delegated = built_in_child.as_ref().map(|child| reach::through_built_in(&own, child, parent, setup));
+        Self { rows, mask: mask.map(Arc::new), own, built_in_child, delegated }
+    }
+}
+
+/// The access of every role that one plugin serves.
+#[derive(Clone, Debug, Default)]
+pub struct AccessTable {
+    by_wanted: HashMap<Wanted, AccessByParent>,
+    /// For each parent, what the role tool reaches.
+    any_role: Vec<Arc<ToolSet>>,
+}
+
+impl AccessTable {
+    pub fn get(&self, wanted: &Wanted) -> Option<&AccessByParent> {
+        self.by_wanted.get(wanted)
+    }
+
+    /// Makes this the table of exactly these requests. An entry that has not changed stays the same allocation.
+    pub fn update<'a>(&mut self, requests: impl Iterator<Item = &'a Wanted>, setup: &Setup) {
+        let requests: HashSet<_> = requests.collect();
+        self.by_wanted.retain(|wanted, _| requests.contains(wanted));
+        let new: Vec<_> = requests.into_iter().filter(|wanted| !self.by_wanted.contains_key(wanted)).collect();
+        let mut by_parent: Vec<_> = setup.parents.iter().map(|parent| under(parent, &new, setup).into_iter()).collect();
+        for wanted in new {
+            self.by_wanted.insert(wanted.clone(), by_parent.iter_mut().filter_map(Iterator::next).collect());
+        }
+        self.update_reach(setup);
+    }
+
+    fn update_reach(&mut self, setup: &Setup) {
+        let any_role = setup.parents.iter().enumerate().map(|(index, parent)| {
+            let reach = reach::of_any_role(self.by_wanted.values().filter_map(|access| access.get(index)));
+            let unchanged = self.any_role.get(index).filter(|old| *old.reach == reach).cloned();
+            unchanged.unwrap_or_else(|| Arc::new(ToolSet::new(reach, parent, setup)))
+        });
+        self.any_role = any_role.collect();
+        let is_outdated = |(access, any_role): (&ToolAccess, &Arc<ToolSet>)| {
+            reach::reaches_any_role(access, &setup.host)
+                && !access.delegated.as_ref().is_some_and(|old| Arc::ptr_eq(old, any_role))
+        };
+        let updated = |pair @ (access, any_role): (&ToolAccess, &Arc<ToolSet>)| match is_outdated(pair) {
+            true => ToolAccess { delegated: Some(any_role.clone()), ..access.clone() },
+            false => access.clone(),
+        };
+        for access in self.by_wanted.values_mut().filter(|access| access.iter().zip(&self.any_role).any(is_outdated)) {
+            *access = access.iter().zip(&self.any_role).map(updated).collect();
+        }
+    }
+}
+
+/// The access for each request under one parent. Requests that keep the same rows share them.
+fn under(parent: &Parent, requests: &[&Wanted], setup: &Setup) -> Vec<ToolAccess> {
+    let reasons = parallel::map(requests, |wanted| rows::reasons(wanted, parent, setup));
+    let distinct = Vec::from_iter(reasons.iter().flatten().collect::<HashSet<_>>());
+    let kept = parallel::map(&distinct, |&reasons| (reasons, Arc::new(KeptRows::new(reasons.clone(), parent, setup))));
+    let kept: HashMap<_, _> = kept.into_iter().collect();
+    parallel::map(&Vec::from_iter(requests.iter().zip(&reasons)), |(wanted, reasons)| {
+        ToolAccess::new(wanted, reasons.as_ref().and_then(|reasons| kept.get(reasons)).cloned(), parent, setup)
+    })
+}

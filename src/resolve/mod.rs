@@ -1,0 +1,9 @@
+//! What a host makes of roles: which file serves each name, and the route, effort, rows, mask and reach of each.
+
+pub mod access;
+pub mod mask;
+pub mod reach;
+pub mod roster;
+pub mod route;
+pub mod rows;
+pub mod tool_set;

@@ -1,0 +1,30 @@
+//! A tool of an MCP server that the settings do not describe.
+
+use super::{Check, RoleContext};
+use crate::base::diagnostic::{Code, Diagnostic, Example, Severity, Topic};
+use crate::base::text::quoted;
+use crate::syntax::declaration::ToolPattern;
+
+pub const CODE: &Code = &Code {
+    name: "mcp-tool-unverified",
+    topic: Topic::Tools,
+    severity: Severity::Note,
+    cause: "rolec cannot know the tools of an MCP server.",
+    host: "the child gets it only if the server is connected when the child starts",
+    help: "list the server's tools under `host-tools` in rolec.toml",
+    example: Example::Fields("allow: [read, mcp__beach__dig]"),
+};
+
+pub const CHECK: Check = Check::Role(check);
+
+fn check(context: &RoleContext<'_>) -> Vec<Diagnostic> {
+    let notes = context.unknown_names().filter_map(|(name, shape)| match shape {
+        ToolPattern::Mcp { server } if !context.lookups.described_servers.contains(server) => {
+            let message =
+                format!("cannot verify {}: the server {} is not described", quoted(&name.value), quoted(server));
+            Some(CODE.at(name.span.clone(), message))
+        }
+        _ => None,
+    });
+    notes.collect()
+}

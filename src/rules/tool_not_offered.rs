@@ -1,0 +1,49 @@
+//! A known tool in `allow` that a parent preset does not offer.
+
+use super::{Check, RoleContext};
+use crate::base::diagnostic::{Code, Diagnostic, Example, Severity, Topic};
+use crate::base::names::ToolName;
+use crate::base::source::Located;
+use crate::base::text::quoted;
+use crate::host::SHELLS;
+use crate::host::preset::Parent;
+
+pub const CODE: &Code = &Code {
+    name: "tool-not-offered",
+    topic: Topic::Tools,
+    severity: Severity::Warning,
+    cause: "An allowed tool exists, but this parent and host do not offer it.",
+    host: "the child does not get it",
+    help: "remove it, or enable its row in the parent preset",
+    example: Example::Fields("allow: [read, lsp]"),
+};
+
+pub const CHECK: Check = Check::Role(check);
+
+fn check(context: &RoleContext<'_>) -> Vec<Diagnostic> {
+    let (names, mut warnings) = (|| context.role.tools.names(), Vec::new());
+    for (index, parent) in context.setup.parents.iter().enumerate() {
+        let is_offered = |name: &str| parent.offered.contains(name) || name == context.setup.host.tool_name;
+        // A portable role names both shells, and each platform offers one: that is no loss.
+        let has_a_shell = names().any(|name| SHELLS.contains(&name.value.as_str()) && is_offered(&name.value));
+        let is_for_other_platform = |name: &str| {
+            parent.rows.iter().any(|row| row.is_platform_bound && row.tools.iter().any(|tool| tool == name))
+        };
+        let is_missed = |name: &str| {
+            !is_offered(name)
+                && context.is_known_tool(name)
+                && !(has_a_shell && SHELLS.contains(&name) && is_for_other_platform(name))
+        };
+        warnings.extend(names().filter(|name| is_missed(&name.value)).map(|name| warning(name, parent).under(index)));
+    }
+    warnings
+}
+
+fn warning(name: &Located<ToolName>, parent: &Parent) -> Diagnostic {
+    let warning =
+        CODE.at(name.span.clone(), format!("the parent {} does not offer {}", quoted(&parent.id), quoted(&name.value)));
+    match parent.rows.iter().find(|row| row.tools.iter().any(|tool| tool == name.value.as_str())) {
+        Some(row) => warning.help(format!("its row {} is disabled", quoted(row.label()))),
+        None => warning,
+    }
+}

@@ -1,0 +1,51 @@
+//! A name in `allow` that is in no tool table.
+
+use super::{Check, RoleContext};
+use crate::base::diagnostic::{Code, Diagnostic, Example, Fix, Severity, Topic};
+use crate::base::names::ToolName;
+use crate::base::source::Located;
+use crate::base::splice::Splice;
+use crate::base::text::{nearest, quoted};
+use crate::formats::tool_names::equivalent;
+use crate::host::RUN_CODE;
+use crate::syntax::declaration::ToolPattern;
+
+pub const CODE: &Code = &Code {
+    name: "unknown-tool",
+    topic: Topic::Tools,
+    severity: Severity::Warning,
+    cause: "A name in `allow` is in no tool table.",
+    host: "the child does not get it",
+    help: "correct the name, or describe its plugin under `[plugins]` in rolec.toml",
+    example: Example::Fields("allow: [read, Grep]"),
+};
+
+pub const CHECK: Check = Check::Role(check);
+
+fn check(context: &RoleContext<'_>) -> Vec<Diagnostic> {
+    let is_unknown = |shape: &ToolPattern<'_>| match shape {
+        ToolPattern::Mcp { server } => context.lookups.described_servers.contains(server),
+        shape => *shape == ToolPattern::Plain,
+    };
+    let warning = |name: &Located<ToolName>| {
+        let meant = meant_tool(&name.value, context);
+        let grant = |tool: &str| {
+            Fix::risky(
+                format!("write {}, which grants that tool", quoted(tool)),
+                Splice::replace(name.span.clone(), tool).changing("allow"),
+            )
+        };
+        CODE.at(name.span.clone(), format!("there is no tool {}", quoted(&name.value)))
+            .suggest(meant)
+            .fix(meant.map(grant))
+    };
+    context.unknown_names().filter(|(_, shape)| is_unknown(shape)).map(|(name, _)| warning(name)).collect()
+}
+
+/// The tool that a name misspells. `!bash` and `no_web_search` deny a tool, so a misspelling must start with the same letter.
+fn meant_tool<'a>(name: &str, context: &RoleContext<'a>) -> Option<&'a str> {
+    let first_letter = |text: &str| text.chars().next().map(|letter| letter.to_ascii_lowercase());
+    let is_candidate = |tool: &&str| *tool != RUN_CODE && first_letter(tool) == first_letter(name);
+    let slip = || nearest(name, context.lookups.known_tools.iter().copied().filter(is_candidate));
+    equivalent(name).or_else(slip).filter(|_| name.ends_with(char::is_alphanumeric))
+}
