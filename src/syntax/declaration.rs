@@ -154,7 +154,10 @@ pub fn directive(comment: &str) -> Option<Directive<'_>> {
     }
 }
 
-pub fn is_yaml_number(text: &str) -> bool {
+pub fn is_yaml_number(text: &str, reader: super::yaml::Reader) -> bool {
     text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first))
-        && matches(Rule::scalar, text, Rule::core_number)
+        && match reader {
+            super::yaml::Reader::Frontmatter => matches(Rule::scalar, text, Rule::core_number),
+            super::yaml::Reader::Preset => matches(Rule::js_scalar, text, Rule::js_number),
+        }
 }

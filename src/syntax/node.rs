@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::scalar;
 use crate::base::source::Span;
 
 /// The key under which dsh keeps a `!!js` expression in JSON.
@@ -105,20 +106,10 @@ impl Node {
 }
 
 fn number(text: &str) -> serde_json::Value {
-    let integer = match text.split_at_checked(2) {
-        Some(("0x", digits)) => i64::from_str_radix(digits, 16),
-        Some(("0o", digits)) => i64::from_str_radix(digits, 8),
-        _ => text.parse(),
-    };
-    match (integer, text.parse::<f64>()) {
-        (Ok(integer), _) => json!(integer),
-        (_, Ok(float)) if float.is_finite() => json!(float),
+    match (scalar::integer(text), scalar::float(text)) {
+        (Some(integer), _) => json!(integer),
+        (_, float) if float.is_finite() => json!(float),
         // JSON has no spelling for these, and null would change what the row means.
-        _ => json!({ JS_KEY: match text.to_ascii_lowercase().as_str() {
-            ".nan" => "NaN",
-            "-.inf" => "-Infinity",
-            ".inf" | "+.inf" => "Infinity",
-            _ => text,
-        } }),
+        _ => json!({ JS_KEY: scalar::printed(text) }),
     }
 }

@@ -4,11 +4,13 @@ use std::collections::{BTreeSet, HashMap};
 
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StructureStyle, Tag};
 
-use super::declaration::is_yaml_number;
+use super::aliases::Aliases;
+use super::layout::Layout;
 use super::node::{Entry, Node, Value};
+use super::scalar;
 use crate::base::diagnostic::{Diagnostic, codes};
 use crate::base::limits::{ALIAS_BUDGET, NESTING, NODE_COST};
-use crate::base::source::{Span, lines};
+use crate::base::source::Span;
 use crate::base::text::quoted;
 
 /// Frontmatter is read by the npm package `yaml`, and presets by js-yaml.
@@ -34,16 +36,26 @@ pub fn parse(text: &str, within: Span, reader: Reader) -> Result<Yaml, Diagnosti
         reader,
         open: Vec::new(),
         anchors: HashMap::new(),
+        aliases: Aliases::default(),
         copied: 0,
         root: None,
         comments: Vec::new(),
         duplicate_keys: Vec::new(),
     };
+    let is_frontmatter = reader == Reader::Frontmatter;
+    let mut layout = is_frontmatter.then(|| Layout::new(text, within.clone())).transpose()?;
     let options = granit_parser::options! { max_buffered_comment_events: usize::MAX };
     for next in Parser::new_from_str_with_options(text.get(within.clone()).unwrap_or_default(), options) {
         let (event, span) = next.map_err(|error| builder.scan_error(&error))?;
         let span = span.byte_range().unwrap_or_default();
-        builder.take(event, within.start + span.start..within.start + span.end)?;
+        let span = within.start + span.start..within.start + span.end;
+        if let Some(layout) = &mut layout {
+            layout.check(&event, &span)?;
+        }
+        builder.take(event, span)?;
+    }
+    if is_frontmatter {
+        builder.aliases.check()?;
     }
     let root = builder.root.unwrap_or(Node::new(Value::Null, within.start..within.start));
     Ok(Yaml { root, comments: builder.comments, duplicate_keys: builder.duplicate_keys })
@@ -73,6 +85,7 @@ struct Builder<'a> {
     reader: Reader,
     open: Vec<Collection>,
     anchors: HashMap<usize, Measured>,
+    aliases: Aliases,
     copied: usize,
     root: Option<Node>,
     comments: Vec<Span>,
@@ -87,9 +100,6 @@ impl Builder<'_> {
                 return Err(invalid("a second YAML document starts here", span));
             }
             Event::Scalar { value, style, anchor_id, tag, .. } => {
-                if matches!(style, ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. }) {
-                    self.check_indentation(&span)?;
-                }
                 let cost = NODE_COST + value.len();
                 let is_plain = matches!(style, ScalarStyle::Plain { .. });
                 let node = self.scalar(value.into_owned(), is_plain, tag.as_deref(), span)?;
@@ -99,6 +109,7 @@ impl Builder<'_> {
                 let anchored = self.anchors.get(&anchor_id);
                 let mut copy = anchored.cloned().ok_or_else(|| invalid("an alias refers to itself", span.clone()))?;
                 self.charge(&copy, &span)?;
+                self.aliases.add_alias(anchor_id, span.clone());
                 copy.node.span = span;
                 copy.node.is_plain = false;
                 self.finish(copy, 0)?;
@@ -117,14 +128,20 @@ impl Builder<'_> {
 
     fn scalar(&self, text: String, is_plain: bool, tag: Option<&Tag>, span: Span) -> Result<Node, Diagnostic> {
         let written = self.text.get(span.clone()).unwrap_or_default();
-        let span = span.start..span.start + written.trim_end().len();
+        let span = span.start..span.start + written.trim_end_matches([' ', '\t', '\n', '\r']).len();
         // The parser spells a missing value `~`.
-        let text = if is_plain && span.is_empty() { String::new() } else { text };
+        let is_missing = is_plain && span.is_empty();
+        let text = if is_missing { String::new() } else { text };
         let value = match tag.map(Tag::original).as_deref() {
-            None if is_plain => resolve(text),
+            None if is_plain => scalar::resolve(text, self.reader),
+            Some("!") if is_missing && self.reader == Reader::Preset => Value::Null,
             None | Some("!!str" | "!") => Value::Text(text),
+            Some("!!js") if self.reader == Reader::Preset && is_missing => return Err(misfit("!!js", span)),
             Some("!!js") if self.reader == Reader::Preset => Value::Js(text),
-            Some("!!null" | "!!bool" | "!!int" | "!!float") => resolve(text),
+            Some("!!null") if text.is_empty() && !is_missing => return Err(misfit("!!null", span)),
+            Some(tag @ ("!!null" | "!!bool" | "!!int" | "!!float")) => {
+                scalar::resolve_as(tag, text, self.reader).ok_or_else(|| misfit(tag, span.clone()))?
+            }
             Some(_) => return Err(unknown_tag(span)),
         };
         Ok(Node { value, span, is_plain: is_plain && tag.is_none() })
@@ -138,8 +155,10 @@ impl Builder<'_> {
         tag: Option<&Tag>,
         span: Span,
     ) -> Result<(), Diagnostic> {
-        if tag.map(Tag::original).is_some_and(|tag| !matches!(tag.as_str(), "!!map" | "!!seq")) {
-            return Err(unknown_tag(span));
+        match (tag.map(Tag::original).as_deref(), is_map) {
+            (None, _) | (Some("!!map"), true) | (Some("!!seq"), false) => {}
+            (Some(tag @ ("!!map" | "!!seq")), _) => return Err(misfit(tag, span)),
+            _ => return Err(unknown_tag(span)),
         }
         if self.open.len() >= NESTING {
             return Err(too_deep(span));
@@ -156,8 +175,8 @@ impl Builder<'_> {
         let last_end = collection.children.iter().map(|child| child.span.end).max();
         let end = if collection.is_flow { closing.start + closing.len().min(1) } else { last_end.unwrap_or(0) };
         let span = collection.start..end.max(collection.start);
-        if collection.is_flow {
-            self.check_indentation(&span)?;
+        if collection.anchor != 0 {
+            self.aliases.add_collection(collection.anchor, span.clone());
         }
         let value = if collection.is_map {
             Value::Map(self.pair_up(collection.children)?)
@@ -173,8 +192,10 @@ impl Builder<'_> {
         let mut children = children.into_iter();
         while let (Some(key), Some(node)) = (children.next(), children.next()) {
             let text = match key.value {
-                Value::Text(text) | Value::Number(text) => text,
+                Value::Text(text) => text,
+                Value::Number(text) => scalar::printed(&text),
                 Value::Bool(value) => value.to_string(),
+                Value::Null if self.reader == Reader::Preset => "null".to_owned(),
                 Value::Null => String::new(),
                 _ => return Err(invalid("a key is not text", key.span)),
             };
@@ -209,47 +230,12 @@ impl Builder<'_> {
         if self.open.len() + copy.height > NESTING { Err(too_deep(span.clone())) } else { Ok(()) }
     }
 
-    /// The parser lets a quoted or bracketed value go on at any depth. `yaml` wants it deeper
-    /// than its key, except for a last bracket, and a host skips the file otherwise.
-    fn check_indentation(&self, span: &Span) -> Result<(), Diagnostic> {
-        let is_block_value = |parent: &&Collection| !parent.is_flow && self.reader == Reader::Frontmatter;
-        let Some(parent) = self.open.last().filter(is_block_value) else { return Ok(()) };
-        let is_bracketed = self.text.get(span.clone()).is_some_and(|text| text.starts_with(['[', '{']));
-        let mut rest = lines(self.text, span.clone()).skip(1).peekable();
-        if rest.peek().is_none() {
-            return Ok(());
-        }
-        let before = self.text.get(..parent.start).unwrap_or_default();
-        let depth = parent.start - before.rfind(['\n', '\r']).map_or(0, |at| at + 1);
-        for line in rest {
-            let content = self.text.get(line.clone()).unwrap_or_default();
-            let indent = content.len() - content.trim_start_matches(' ').len();
-            let is_last_bracket = indent == depth && line.start + indent + 1 == span.end;
-            let is_exempt =
-                content.trim().is_empty() || is_bracketed && (is_last_bracket || content.trim().starts_with('#'));
-            if indent <= depth && !is_exempt {
-                return Err(invalid("this line continues the value above, but is not indented", line));
-            }
-        }
-        Ok(())
-    }
-
     fn scan_error(&self, error: &ScanError) -> Diagnostic {
         let at = self.offset + error.marker().byte_offset().unwrap_or_default();
         match error.kind() {
             ErrorKind::RecursionLimitExceeded => too_deep(at..at),
             _ => invalid(&error.info(), at..at),
         }
-    }
-}
-
-fn resolve(text: String) -> Value {
-    match text.as_str() {
-        "" | "~" | "null" | "Null" | "NULL" => Value::Null,
-        "true" | "True" | "TRUE" => Value::Bool(true),
-        "false" | "False" | "FALSE" => Value::Bool(false),
-        _ if is_yaml_number(&text) => Value::Number(text),
-        _ => Value::Text(text),
     }
 }
 
@@ -270,6 +256,10 @@ pub(super) fn invalid(reason: &str, span: Span) -> Diagnostic {
 /// The message leaves out the tag, which in a dump may be a secret that starts with `!`.
 fn unknown_tag(span: Span) -> Diagnostic {
     invalid("this value starts with a `!` tag that has no meaning here", span)
+}
+
+fn misfit(tag: &str, span: Span) -> Diagnostic {
+    invalid(&format!("this value is not of the type that its tag `{tag}` names"), span)
 }
 
 fn too_deep(span: Span) -> Diagnostic {

@@ -27,3 +27,4 @@ mod roles;
 mod show;
 #[cfg(unix)]
 mod writing;
+mod yaml;
