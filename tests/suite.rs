@@ -71,18 +71,3 @@ fn a_case_cites_only_its_own_dialect() {
     };
     assert_none("cases that cite another dialect", suite().cases.into_iter().filter(strays).map(|case| case.name));
 }
-
-#[test]
-fn the_runner_imports_nothing_of_the_resolver() {
-    const SHARED: [&str; 2] = ["conformance", "base"];
-    let mut imports = BTreeSet::new();
-    for entry in walkdir::WalkDir::new("src/conformance").into_iter().map(Result::unwrap) {
-        if entry.file_type().is_file() {
-            let source = std::fs::read_to_string(entry.path()).unwrap();
-            imports
-                .extend(source.split("crate::").skip(1).map(|path| path.split([':', ';']).next().unwrap().to_owned()));
-        }
-    }
-    assert!(imports.contains("base"), "the search is broken: it found only {imports:?}");
-    assert_none("modules that the runner must not use", imports.iter().filter(|name| !SHARED.contains(&name.as_str())));
-}

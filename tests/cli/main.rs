@@ -24,6 +24,7 @@ mod properties;
 mod released;
 mod restrictions;
 mod roles;
+mod safety_properties;
 mod show;
 #[cfg(unix)]
 mod writing;

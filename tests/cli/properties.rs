@@ -7,7 +7,7 @@ use proptest::sample::{select, subsequence};
 use rolec::{Compiled, Compiler, Dialect};
 use serde_json::{Value as Json, json};
 
-use crate::support::{Project, role, seeded};
+use crate::support::{Project, role, samples, seeded};
 
 const TOOL_ROWS: [(&str, &[&str]); 6] = [
     ("fs", &["read", "read_image", "write", "edit"]),
@@ -66,8 +66,33 @@ fn scraps() -> impl Strategy<Value = String> {
         "\u{202E}",
         "7",
     ];
-    prop::collection::vec(select(pieces), 0..24)
-        .prop_map(|pieces| format!("---\nid: a\n{}\n---\nBody.\n", pieces.concat()))
+    let sound = ["allow: [read]\n", "allow:\n  - grep\n", "allow: []\n", "delegation: true\n", "", ""];
+    // Many scraps hardly ever make a role, so most texts have only a few, in a comment, a text or the body.
+    let noise =
+        prop_oneof![prop::collection::vec(select(pieces.clone()), 0..4), prop::collection::vec(select(pieces), 0..24)];
+    (select(sound.to_vec()), noise, 0..4).prop_map(|(fields, noise, place)| {
+        let [loose, comment, text, body] =
+            [0, 1, 2, 3].map(|at| if at == place { noise.concat() } else { String::new() });
+        format!("---\nid: a\n{loose}\nwhen: Counts {text}\n{fields}# {comment}\n---\nBody.\n{body}")
+    })
+}
+
+#[test]
+fn any_text_gives_one_result_with_a_manifest_or_a_reason() {
+    for dialect in [Dialect::Zeta, Dialect::AgentPlugins] {
+        let (mut refused, mut open, mut masked) = (0, 0, 0);
+        for text in samples(scraps(), 300) {
+            let compile = || Compiler::new().root("r", dialect, [("a.md", text.as_str())]).compile().unwrap();
+            let compiled = compile();
+            assert_eq!(as_json(&compiled), as_json(&compile()), "{text:?}");
+            let has_error = compiled.diagnostics().any(|found| found.severity() == rolec::Severity::Error);
+            let is_open = compiled.manifests().next().map(|manifest| manifest.open);
+            assert!(has_error == is_open.is_none() || !has_error && text.contains("disabled"), "{text:?}");
+            *is_open.map_or(&mut refused, |is_open| if is_open { &mut open } else { &mut masked }) += 1;
+        }
+        let reached = (refused, open, masked);
+        assert!(refused >= 50 && open >= 50 && (masked >= 50 || dialect != Dialect::Zeta), "{dialect}: {reached:?}");
+    }
 }
 
 fn as_json(compiled: &Compiled) -> Json {
@@ -80,16 +105,6 @@ fn ask(dialect: &str, op: &str, input: &Json) -> Json {
 
 proptest! {
     #![proptest_config(seeded(300))]
-
-    #[test]
-    fn any_text_gives_one_result_with_a_manifest_or_a_reason(text in scraps(), is_zeta: bool) {
-        let dialect = if is_zeta { Dialect::Zeta } else { Dialect::AgentPlugins };
-        let compile = || Compiler::new().root("r", dialect, [("a.md", text.as_str())]).compile().unwrap();
-        let compiled = compile();
-        prop_assert_eq!(as_json(&compiled), as_json(&compile()));
-        let has_error = compiled.diagnostics().any(|found| found.severity() == rolec::Severity::Error);
-        prop_assert!(text.contains("disabled") || has_error == compiled.manifests().next().is_none());
-    }
 
     #[test]
     fn a_child_never_exceeds_its_parent_or_its_allow(
