@@ -35,7 +35,7 @@ codes! {
         example: Role("---\n---\nCount the pebbles.\n"),
     }
     INVALID_YAML = Error "invalid-yaml" {
-        cause: "The frontmatter or preset is not YAML 1.2.",
+        cause: "The frontmatter or preset is not YAML 1.2, or the host's parser would refuse it or read it another way.",
         host: "the host skips this file",
         help: "correct the YAML; indent with spaces, and close each quote and bracket",
         example: Fields("allow: [read, grep"),
