@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Format, Outcome, Verdict};
 use crate::base::failure::{Failure, quoted_path};
 use crate::base::parallel;
+use crate::formats;
 use crate::output::import_report::{FileReport, ImportStatus, Report};
 use crate::project::import::{Destination, ModelMapping, NoRole, Target, import};
 use crate::workspace::paths::Place;
@@ -13,7 +14,7 @@ use crate::workspace::terminal;
 use crate::workspace::writer::LockedFolder;
 use crate::workspace::{Configured, Inputs, Settings, Workspace, files, role_folder, sources};
 
-/// Turn Claude Code and Codex agents into zeta roles, never wider than their sources
+/// Turn other hosts' agents into zeta roles, never wider than their sources
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -23,8 +24,7 @@ Examples:
 
 Exit status: 0 fine, 1 a file was refused, 2 the command could not do its job.")]
 pub struct Args {
-    /// Markdown or TOML files, or folders to search for them
-    #[arg(value_name = "PATH", required = true)]
+    #[arg(value_name = "PATH", required = true, help = paths_help())]
     paths: Vec<PathBuf>,
     /// The role folder to write to
     #[arg(long, value_name = "DIR")]
@@ -44,6 +44,11 @@ pub struct Args {
     /// The form of the report
     #[arg(long, default_value = "text")]
     format: Format,
+}
+
+fn paths_help() -> String {
+    let kinds: Vec<_> = formats::imported_files().map(|files| format!("{} (*{})", files.host, files.suffix)).collect();
+    format!("Agent files, or folders to search for them: {}", kinds.join(", "))
 }
 
 pub fn run(args: &Args) -> Outcome {

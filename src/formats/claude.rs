@@ -1,6 +1,6 @@
 //! A Claude Code agent: Markdown under YAML frontmatter.
 
-use super::{AgentKeys, FileKind, Format, Input, Reading};
+use super::{AgentKeys, FileKind, Format, ImportedFiles, Input, Reading};
 use crate::base::diagnostic::{Diagnostic, codes};
 use crate::role::spec::Text;
 use crate::syntax::keys;
@@ -36,8 +36,8 @@ impl Format for Claude {
         &["background", "initialPrompt", "maxTurns", "mcpServers", "memory", "provider", "skills"]
     }
 
-    fn imports(&self, file_name: &str) -> bool {
-        file_name.ends_with(".md")
+    fn imports(&self) -> Option<ImportedFiles> {
+        Some(ImportedFiles { host: "Claude Code", suffix: ".md" })
     }
 
     fn read(&self, input: &Input<'_>, faults: &mut Vec<Diagnostic>) -> Reading {

@@ -3,12 +3,12 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{AgentKeys, FileKind, Format, Input, Reading};
+use super::{AgentKeys, FileKind, Format, ImportedFiles, Input, Reading};
 use crate::base::diagnostic::{Diagnostic, codes};
 use crate::base::source::Source;
 use crate::base::text::printable;
 use crate::role::spec::Text;
-use crate::syntax::{Document, Entry, Node, Value};
+use crate::syntax::{Document, Entry, Node, Value, stray_character};
 
 pub const FORMAT: &dyn Format = &Codex;
 
@@ -40,8 +40,8 @@ impl Format for Codex {
         ]
     }
 
-    fn imports(&self, file_name: &str) -> bool {
-        file_name.ends_with(".toml")
+    fn imports(&self) -> Option<ImportedFiles> {
+        Some(ImportedFiles { host: "Codex", suffix: ".toml" })
     }
 
     fn parse(&self, source: &Source) -> (Document, Vec<Diagnostic>) {
@@ -62,7 +62,8 @@ impl Format for Codex {
             }
             Err(error) => {
                 let message = format!("invalid TOML: {}", printable(error.message().trim()));
-                refuse(codes::INVALID_FRONTMATTER.says(message).within(error.span()).help("correct the TOML"))
+                let fault = codes::INVALID_FRONTMATTER.says(message).within(error.span()).help("correct the TOML");
+                refuse(stray_character::explain_syntax_error(fault, source))
             }
         }
     }

@@ -1,5 +1,6 @@
 //! The file formats. Each reads a file into a [`RoleSpec`], and only this folder knows how they differ.
 
+pub mod cards;
 mod offer;
 pub mod other_plugins;
 mod plugin;
@@ -7,6 +8,7 @@ mod reading;
 pub mod scan;
 pub mod tool_names;
 pub mod tool_schema;
+pub mod zeta;
 
 pub use offer::{Offer, OfferedCommand, OfferedRole, SkippedCommand};
 pub use plugin::{Home, Naming, RolePlugin, dialect_by_place};
@@ -21,16 +23,14 @@ use crate::syntax::Document;
 macro_rules! formats {
     ($($module:ident,)*) => {
         $(pub mod $module;)*
-        const ALL: &[&dyn Format] = &[$($module::FORMAT),*];
+        const IMPORTED: &[&dyn Format] = &[$($module::FORMAT),*];
     };
 }
 
-// `import` reads a file with the first of these that takes its name, so the general ones come last.
+// The formats that `import` reads.
 formats! {
-    zeta,
-    cards,
-    codex,
     claude,
+    codex,
 }
 
 /// The plugin whose roles rolec ships, imports to and keeps.
@@ -51,9 +51,9 @@ pub trait Format: Sync {
         "tools"
     }
 
-    /// Whether `import` should read a file of this name, which is in lower case, with this format.
-    fn imports(&self, _file_name: &str) -> bool {
-        false
+    /// The files that `import` reads with this format.
+    fn imports(&self) -> Option<ImportedFiles> {
+        None
     }
 
     /// The file's keys and body, with the faults of its syntax. The default is Markdown under YAML frontmatter.
@@ -70,10 +70,24 @@ pub trait Format: Sync {
     }
 }
 
-/// The format that `import` reads a file of this name with.
+/// The agent files of another host.
+pub struct ImportedFiles {
+    pub host: &'static str,
+    /// How their names end, in lower case.
+    pub suffix: &'static str,
+}
+
+/// Every kind of file that `import` reads.
+pub fn imported_files() -> impl Iterator<Item = ImportedFiles> {
+    IMPORTED.iter().filter_map(|format| format.imports())
+}
+
+/// The format that `import` reads a file of this name with: the one with the longest suffix that fits.
 pub fn for_import(file_name: &str) -> Option<&'static dyn Format> {
     let name = file_name.to_ascii_lowercase();
-    ALL.iter().copied().find(|format| format.imports(&name))
+    let suffixes = IMPORTED.iter().filter_map(|format| Some((*format, format.imports()?.suffix)));
+    let (format, _) = suffixes.filter(|(_, suffix)| name.ends_with(suffix)).max_by_key(|(_, suffix)| suffix.len())?;
+    Some(format)
 }
 
 /// The format of a file that the user named, and whose name no format takes.

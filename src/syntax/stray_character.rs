@@ -6,7 +6,12 @@ use crate::base::source::Source;
 /// Points the help of a syntax error at an odd character on or just above its line, which is the likelier cause.
 pub fn explain(diagnostic: Diagnostic, source: &Source) -> Diagnostic {
     let is_syntax = [codes::INVALID_YAML, codes::MISSING_SPACE, codes::INVALID_CONFIG].contains(&diagnostic.code);
-    let Some(line) = diagnostic.span.as_ref().filter(|_| is_syntax).map(|span| source.line_at(span.start)) else {
+    if is_syntax { explain_syntax_error(diagnostic, source) } else { diagnostic }
+}
+
+/// As [`explain`], for a diagnostic that is known to come from a parser.
+pub fn explain_syntax_error(diagnostic: Diagnostic, source: &Source) -> Diagnostic {
+    let Some(line) = diagnostic.span.as_ref().map(|span| source.line_at(span.start)) else {
         return diagnostic;
     };
     // YAML often notices a line late.

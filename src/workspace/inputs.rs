@@ -36,7 +36,7 @@ pub struct Settings {
     /// dsh-0.2, dsh-0.1 or a host file [default: dsh-0.2]
     #[arg(long, help_heading = "Host")]
     pub host: Option<String>,
-    /// Settle the rows that depend on the platform [default: all count]
+    /// Keep only the preset rows that run on this platform [default: the rows of every platform]
     #[arg(long, help_heading = "Host")]
     pub platform: Option<Platform>,
     /// The settings file [default: the nearest rolec.toml]

@@ -52,7 +52,8 @@ fn each_example_draws_its_diagnostic() {
     assert!(examples.len() > 40);
     for (code, path, text) in examples {
         let output = Project::new().file(path, text).command("check --format json").output().unwrap();
-        assert!(String::from_utf8_lossy(&output.stdout).contains(&format!("\"code\":\"{code}\"")), "{code}");
+        let report = String::from_utf8_lossy(&output.stdout);
+        assert!(report.contains(&format!("\"code\":\"{code}\"")), "no `{code}` for:\n{text}\nThe report: {report}");
     }
 }
 

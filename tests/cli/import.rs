@@ -262,6 +262,7 @@ fn codex_sandboxes_and_switches_yield_an_allow() {
     let confined = Project::new().file("old/a.toml", codex("sandbox_mode = \"workspace-write\""));
     confined.run(0, IMPORT).prints("not-enforced");
     confined.file("old/b.toml", codex("model = ")).run(1, IMPORT).prints("refused old/b.toml:4: invalid TOML");
+    Project::new().file("old/a.toml", codex("model\u{a0}= 'big'")).run(1, IMPORT).prints("line 4 holds U+00A0");
 }
 
 #[test]

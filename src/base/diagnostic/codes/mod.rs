@@ -34,6 +34,7 @@ use super::Severity;
 #[derive(Debug)]
 pub struct Code {
     pub name: &'static str,
+    /// Its section of the reference page.
     pub topic: Topic,
     /// The default, which `[lint]` may change.
     pub severity: Severity,
@@ -55,11 +56,11 @@ impl PartialEq for Code {
 /// A test checks that each example file is reported under its code.
 #[derive(Debug)]
 pub enum Example {
-    /// Frontmatter lines, added to a sound zeta role.
+    /// Frontmatter lines, added to a zeta role that has an `id` and a `when`.
     Fields(&'static str),
     /// A whole zeta file.
     Role(&'static str),
-    /// Frontmatter lines, added to a sound card.
+    /// Frontmatter lines, added to a card that has a `name`.
     Card(&'static str),
     /// A situation that takes more than one file.
     Words(&'static str),
