@@ -18,7 +18,7 @@ pub struct Analysis {
     pub(super) roots: Vec<Arc<Root>>,
     /// By dialect, then root, then file name.
     pub(super) files: Vec<Arc<FileResult>>,
-    /// What is about no one file's role.
+    /// Diagnostics about a folder or a preset.
     pub general: Vec<Diagnostic>,
 }
 

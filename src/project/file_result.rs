@@ -78,7 +78,8 @@ impl FileResult {
             id: entry.id,
             root_index: entry.root_index,
             root: entry.root.clone(),
-            is_reported: entry.is_reported(),
+            // A file that was asked for must not lose its manifest without an error that says why.
+            is_reported: entry.file.is_reported || standing.displaces_reported_file && status == Status::Refused,
             status,
             diagnostics,
             is_linted,
@@ -118,7 +119,7 @@ impl FileResult {
         self.root.dialect.plugin()
     }
 
-    /// Whether it has a say in the role that a user calls by this name.
+    /// Whether it defines, overrides, disables or blocks the role that a user calls by this name.
     pub fn is_about(&self, name: &str) -> bool {
         self.standing.is_about(&self.plugin().id_of(name))
     }

@@ -24,7 +24,7 @@ use crate::base::names::FileId;
 use crate::base::parallel;
 use crate::base::source::Source;
 use crate::resolve::access::{AccessByParent, AccessTable};
-use crate::resolve::mask::Wanted;
+use crate::resolve::mask::RequestedTools;
 use crate::resolve::roster::{self, Candidate, Standing, Status};
 use crate::role::config::Config;
 use crate::role::root::{ReadFile, RoleFile, Root};
@@ -51,7 +51,7 @@ pub struct Project {
 pub enum Scope<'a> {
     /// Those that the user asked about.
     Reported,
-    /// Those that have a say in the role of this name.
+    /// The files that define, override, disable or block the role of this name.
     Role(&'a str),
     All,
 }
@@ -184,7 +184,7 @@ impl Project {
         for (entry, new) in pending.iter_mut().zip(summaries) {
             let old = entry.summary.as_ref();
             self.is_roster_outdated |= old.is_none_or(|old| !old.claims_the_same_as(&new));
-            self.is_access_outdated |= old.is_none_or(|old| old.wanted() != new.wanted());
+            self.is_access_outdated |= old.is_none_or(|old| old.requested_tools() != new.requested_tools());
             entry.summary = Some(new);
         }
         !pending.is_empty()
@@ -213,7 +213,7 @@ impl Project {
         }
         for entries in self.entries.chunk_by_mut(Entry::has_dialect_of) {
             let Some(dialect) = entries.first().map(|entry| entry.root.dialect) else { continue };
-            let requests = parallel::map(entries, Entry::wanted_if_serving);
+            let requests = parallel::map(entries, Entry::requested_tools_if_serving);
             let table = self.access_tables.entry(dialect).or_default();
             table.update(requests.iter().flatten(), &self.setup);
             let access = parallel::map_owned(requests, |wanted| table.get(&wanted?).cloned());
@@ -250,13 +250,11 @@ impl Project {
 }
 
 impl Entry {
-    fn is_reported(&self) -> bool {
-        self.file.is_reported || self.standing.as_ref().is_some_and(|standing| standing.must_be_reported)
-    }
-
     fn is_in(&self, scope: Scope<'_>) -> bool {
         match scope {
-            Scope::Reported => self.is_reported(),
+            Scope::Reported => {
+                self.file.is_reported || self.standing.as_ref().is_some_and(|standing| standing.displaces_reported_file)
+            }
             Scope::Role(name) => self
                 .standing
                 .as_ref()
@@ -281,11 +279,11 @@ impl Entry {
         Some(Candidate { root: &self.root, path: &head.path, is_reported: self.file.is_reported, reading })
     }
 
-    fn wanted_if_serving(&self) -> Option<Wanted> {
+    fn requested_tools_if_serving(&self) -> Option<RequestedTools> {
         self.summary
             .as_ref()
             .filter(|_| self.standing.as_ref().is_some_and(|standing| standing.status == Status::Serves))?
-            .wanted()
+            .requested_tools()
     }
 
     fn folder_file(&self) -> Option<FolderFile<'_>> {

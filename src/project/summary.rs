@@ -8,7 +8,7 @@ use crate::base::diagnostic::{Diagnostic, codes};
 use crate::base::source::Source;
 use crate::formats::other_plugins::Candidates;
 use crate::formats::{FileKind, Input, Reading, RolePlugin};
-use crate::resolve::mask::Wanted;
+use crate::resolve::mask::RequestedTools;
 use crate::role::root::{ReadFile, RoleFile, Root};
 use crate::role::setup::Setup;
 use crate::rules::{FileContext, FileLints};
@@ -23,7 +23,7 @@ pub struct Summary {
     /// Absent when nobody asked about this file.
     pub lints: Option<FileLints>,
     read: ReadFile,
-    /// Of the bytes, so that a second reading is known to be of the same file.
+    /// A hash of the bytes, so that a second reading is known to be of the same file.
     fingerprint: u64,
 }
 
@@ -64,13 +64,13 @@ impl Summary {
         Ok(Source::decode(&self.head.path, &bytes))
     }
 
-    /// Whether a roster can tell the two apart.
+    /// Whether both give the same entry in a roster.
     pub fn claims_the_same_as(&self, other: &Self) -> bool {
         self.file.is_reported == other.file.is_reported && self.reading.claims_the_same_as(&other.reading)
     }
 
-    pub fn wanted(&self) -> Option<Wanted> {
-        self.reading.spec.as_ref().map(|spec| Wanted::of(&spec.tools))
+    pub fn requested_tools(&self) -> Option<RequestedTools> {
+        self.reading.spec.as_ref().map(|spec| RequestedTools::of(&spec.tools))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use super::mask::{Mask, Wanted};
+use super::mask::{Mask, RequestedTools};
 use super::reach;
 use super::rows::{self, KeptRows};
 use super::tool_set::{Reach, ToolSet};
@@ -35,11 +35,11 @@ impl ToolAccess {
     }
 
     /// All but the part of the reach that depends on other roles.
-    fn new(wanted: &Wanted, rows: Option<Arc<KeptRows>>, parent: &Parent, setup: &Setup) -> Self {
+    fn new(wanted: &RequestedTools, rows: Option<Arc<KeptRows>>, parent: &Parent, setup: &Setup) -> Self {
         let (host, mask) = (&setup.host, wanted.mask(parent, &setup.host));
         let mounted = rows.as_ref().map_or(&parent.offered, |rows| &rows.mounted.tools);
         let own = match wanted {
-            Wanted::Only(names) => {
+            RequestedTools::Only(names) => {
                 let admitted = names.iter().map(String::as_str).chain([RUN_CODE]);
                 let tools: BTreeSet<_> = admitted.filter(|name| mounted.contains(*name)).map(str::to_owned).collect();
                 // A name that is in the table could come only from a row that rolec cannot see.
@@ -68,18 +68,18 @@ impl ToolAccess {
 /// The access of every role that one plugin serves.
 #[derive(Clone, Debug, Default)]
 pub struct AccessTable {
-    by_wanted: HashMap<Wanted, AccessByParent>,
+    by_wanted: HashMap<RequestedTools, AccessByParent>,
     /// For each parent, what the role tool reaches.
     any_role: Vec<Arc<ToolSet>>,
 }
 
 impl AccessTable {
-    pub fn get(&self, wanted: &Wanted) -> Option<&AccessByParent> {
+    pub fn get(&self, wanted: &RequestedTools) -> Option<&AccessByParent> {
         self.by_wanted.get(wanted)
     }
 
     /// Makes this the table of exactly these requests. An entry that has not changed stays the same allocation.
-    pub fn update<'a>(&mut self, requests: impl Iterator<Item = &'a Wanted>, setup: &Setup) {
+    pub fn update<'a>(&mut self, requests: impl Iterator<Item = &'a RequestedTools>, setup: &Setup) {
         let requests: HashSet<_> = requests.collect();
         self.by_wanted.retain(|wanted, _| requests.contains(wanted));
         let new: Vec<_> = requests.into_iter().filter(|wanted| !self.by_wanted.contains_key(wanted)).collect();
@@ -112,7 +112,7 @@ impl AccessTable {
 }
 
 /// The access for each request under one parent. Requests that keep the same rows share them.
-fn under(parent: &Parent, requests: &[&Wanted], setup: &Setup) -> Vec<ToolAccess> {
+fn under(parent: &Parent, requests: &[&RequestedTools], setup: &Setup) -> Vec<ToolAccess> {
     let reasons = parallel::map(requests, |wanted| rows::reasons(wanted, parent, setup));
     let distinct = Vec::from_iter(reasons.iter().flatten().collect::<HashSet<_>>());
     let kept = parallel::map(&distinct, |&reasons| (reasons, Arc::new(KeptRows::new(reasons.clone(), parent, setup))));

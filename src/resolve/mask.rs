@@ -14,14 +14,14 @@ pub const DELEGATION_NAMES: [&str; 4] = ["subagent", "subagent_fork", "workflow"
 
 /// A [`ToolRequest`] without its spelling or order. Roles with equal ones share all that follows from it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Wanted {
+pub enum RequestedTools {
     Only(BTreeSet<String>),
     AllButDelegation,
     All,
     ParentPreset,
 }
 
-impl Wanted {
+impl RequestedTools {
     pub fn of(request: &ToolRequest) -> Self {
         match request {
             ToolRequest::Only(_) => Self::Only(request.names().map(|name| name.value.as_str().to_owned()).collect()),

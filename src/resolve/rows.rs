@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::mask::{DELEGATION_NAMES, Wanted};
+use super::mask::{DELEGATION_NAMES, RequestedTools};
 use super::tool_set::{Reach, ToolSet};
 use crate::host::RUN_CODE;
 use crate::host::preset::{Parent, Row, RowKind};
@@ -67,11 +67,11 @@ impl KeptRows {
 }
 
 /// A reason for each row. There are none for a child that runs on its parent's own preset.
-pub fn reasons(wanted: &Wanted, parent: &Parent, setup: &Setup) -> Option<Vec<Reason>> {
-    if *wanted == Wanted::ParentPreset {
+pub fn reasons(wanted: &RequestedTools, parent: &Parent, setup: &Setup) -> Option<Vec<Reason>> {
+    if *wanted == RequestedTools::ParentPreset {
         return None;
     }
-    let drops_run_code = setup.emits_presets && *wanted != Wanted::All;
+    let drops_run_code = setup.emits_presets && *wanted != RequestedTools::All;
     let mut reasons: Vec<_> = parent.rows.iter().map(|row| reason(row, wanted, drops_run_code)).collect();
     // A group's rows come after it, so going backwards decides inner groups first.
     for (index, group) in parent.rows.iter().enumerate().rev().filter(|(_, row)| !row.children.is_empty()) {
@@ -83,7 +83,7 @@ pub fn reasons(wanted: &Wanted, parent: &Parent, setup: &Setup) -> Option<Vec<Re
     Some(reasons)
 }
 
-fn reason(row: &Row, wanted: &Wanted, drops_run_code: bool) -> Reason {
+fn reason(row: &Row, wanted: &RequestedTools, drops_run_code: bool) -> Reason {
     let is_delegation = match row.kind {
         RowKind::Persona => return Reason::Persona,
         RowKind::Group => return Reason::Group,
@@ -101,9 +101,9 @@ fn reason(row: &Row, wanted: &Wanted, drops_run_code: bool) -> Reason {
                 Reason::RunCode
             }
         }
-        Wanted::Only(names) if registers(&|tool| names.contains(tool)) => Reason::AllowedTool,
-        Wanted::Only(_) => Reason::NoAllowedTool,
-        Wanted::AllButDelegation if is_delegation || registers(&|tool| DELEGATION_NAMES.contains(&tool)) => {
+        RequestedTools::Only(names) if registers(&|tool| names.contains(tool)) => Reason::AllowedTool,
+        RequestedTools::Only(_) => Reason::NoAllowedTool,
+        RequestedTools::AllButDelegation if is_delegation || registers(&|tool| DELEGATION_NAMES.contains(&tool)) => {
             Reason::Delegation
         }
         _ => Reason::NoAllowList,

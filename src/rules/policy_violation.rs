@@ -81,7 +81,7 @@ fn tool_breach(
     let is_masked = matches!(access.mask.as_deref(), Some(Mask::Deny(names)) if names.contains(pattern));
     // A mask binds one child, and not that child's children.
     breach(&access.own, "has", is_masked)
-        .or_else(|| breach(access.delegated.as_ref()?, "can delegate its way to", false))
+        .or_else(|| breach(access.delegated.as_ref()?, "can start an agent that has", false))
 }
 
 fn effort_breach(routing: &Routing, setup: &Setup) -> Option<String> {

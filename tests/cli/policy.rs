@@ -59,8 +59,8 @@ fn denied_tools_are_names_or_globs() {
 
 #[test]
 fn denied_tools_count_reach() {
-    breaks(&under("deny-tools = ['bash']", "allow: [read, delegate]"), "can delegate its way to `bash`");
-    breaks(&under("deny-tools = ['write']", "allow: [read, subagent]"), "can delegate its way to `write`");
+    breaks(&under("deny-tools = ['bash']", "allow: [read, delegate]"), "can start an agent that has `bash`");
+    breaks(&under("deny-tools = ['write']", "allow: [read, subagent]"), "can start an agent that has `write`");
     let shallow = "max-depth = 1\n[policy]\ndeny-tools = ['bash']\n";
     keeps(&Project::new().file("rolec.toml", shallow).role("pebble", "allow: [read, delegate]"));
 }
@@ -155,7 +155,16 @@ fn except_frees_a_role_but_not_those_that_can_start_it() {
     let policy = "deny-tools = ['mcp__db__drop']\nexcept = ['Data_Base']";
     let project = under(policy, "allow: [read]").role("data-base", "allow: [read, mcp__db__drop]");
     keeps(&project);
-    breaks(&project.role("pebble", "allow: [read, delegate]"), "can delegate its way to `mcp__db__drop`");
+    breaks(&project.role("pebble", "allow: [read, delegate]"), "can start an agent that has `mcp__db__drop`");
+}
+
+#[test]
+fn another_plugins_file_hides_no_role_from_the_policy() {
+    let config = "roots = ['roles', '.dsh/agents']\nlint.other-plugins-file = 'note'\n\
+        [policy]\ndeny-tools = ['mcp__db__drop']\nexcept = ['db']";
+    let project = Project::new().file("rolec.toml", config).role("db", "allow: [mcp__db__drop]");
+    let project = project.file(".dsh/agents/db.md", "---\nname: db\ndescription: Reads.\ndeep: 0\n---\nRead.\n");
+    breaks(&project.role("pebble", "allow: [read, delegate]"), "can start an agent that has `mcp__db__drop`");
 }
 
 #[test]

@@ -27,9 +27,9 @@ struct Roster<'a> {
     files: &'a [Candidate<'a>],
     standings: Vec<Standing>,
     /// The file that has decided each id so far.
-    holders: HashMap<&'a RoleId, usize>,
+    file_by_id: HashMap<&'a RoleId, usize>,
     /// The stubs that found no role to disable.
-    idle_stubs: Vec<usize>,
+    useless_stubs: Vec<usize>,
 }
 
 pub fn standings(files: &[Candidate<'_>]) -> Vec<Standing> {
@@ -41,19 +41,20 @@ pub fn standings(files: &[Candidate<'_>]) -> Vec<Standing> {
         standing.remarks.extend(missed);
         standings.push(standing);
     }
-    let mut roster = Roster { files, standings, holders: HashMap::with_capacity(files.len()), idle_stubs: Vec::new() };
+    let mut roster =
+        Roster { files, standings, file_by_id: HashMap::with_capacity(files.len()), useless_stubs: Vec::new() };
     for (id, claims) in layers.into_values().flatten() {
         roster.decide(id, &claims);
     }
-    roster.remark_on_idle_stubs();
+    roster.remark_on_useless_stubs();
     roster.standings
 }
 
 /// `worker.md` with `id: wroker` was meant to override `worker`, which would run as it was.
 fn missed_override(reading: &Reading, is_lower: impl Fn(&RoleId) -> bool) -> Option<Remark> {
     let (id, named) = (&reading.id.as_ref()?.value, reading.file_name_id.as_ref()?);
-    let is_sound = matches!(reading.kind, FileKind::Role | FileKind::Disabled);
-    let is_missed = is_sound && id != named && is_lower(named) && nearest(id, [named.as_str()]).is_some();
+    let is_valid = matches!(reading.kind, FileKind::Role | FileKind::Disabled);
+    let is_missed = is_valid && id != named && is_lower(named) && nearest(id, [named.as_str()]).is_some();
     is_missed.then(|| Remark::MissesOverride(named.clone()))
 }
 
@@ -65,6 +66,11 @@ fn claim<'a>(index: usize, reading: &'a Reading, layer: &mut Layer<'a>) -> Stand
         FileKind::Broken | FileKind::OtherDialect | FileKind::OtherPlugin(_) => Status::Refused,
         FileKind::Unread | FileKind::NotARole(_) => Status::NotARole,
     };
+    let standing = Standing::new(id.or(named).cloned().unwrap_or_default(), status);
+    // Such a file has no `id`, so the host serves the lower role of its name, and reach must count that role.
+    if matches!(reading.kind, FileKind::OtherPlugin(_)) {
+        return standing;
+    }
     if let Some(claims) = id.map(|id| layer.entry(id).or_default()) {
         match reading.kind {
             FileKind::Role => claims.roles.push(index),
@@ -77,7 +83,7 @@ fn claim<'a>(index: usize, reading: &'a Reading, layer: &mut Layer<'a>) -> Stand
     let blocks_by_name = status != Status::Displaced && reading.skip_kind() != Some(SkipKind::Misplaced);
     let also_blocks = named.filter(|&named| blocks_by_name && id != Some(named));
     also_blocks.into_iter().for_each(|named| layer.entry(named).or_default().namesakes.push(index));
-    Standing { also_blocks: also_blocks.cloned(), ..Standing::new(id.or(named).cloned().unwrap_or_default(), status) }
+    Standing { also_blocks: also_blocks.cloned(), ..standing }
 }
 
 #[expect(clippy::indexing_slicing, reason = "each index is that of a file, and each file has a standing")]
@@ -92,24 +98,24 @@ impl<'a> Roster<'a> {
 
     /// Decides one id in one layer. A refused file wins it, so that no role serves in that file's place.
     fn decide(&mut self, id: &'a RoleId, claims: &Claims) {
-        let lower = self.holders.get(id).copied().filter(|&index| self.status(index) == Status::Serves);
-        let is_claimed_soundly = !claims.roles.is_empty() || !claims.stubs.is_empty();
-        let unsound: Vec<_> =
-            claims.broken.iter().chain(&claims.namesakes).copied().filter(|_| !is_claimed_soundly).collect();
-        let overriding_unsoundly = if lower.is_some() { &unsound[..] } else { &[] };
+        let lower = self.file_by_id.get(id).copied().filter(|&index| self.status(index) == Status::Serves);
+        let has_valid_claim = !claims.roles.is_empty() || !claims.stubs.is_empty();
+        let broken: Vec<_> =
+            claims.broken.iter().chain(&claims.namesakes).copied().filter(|_| !has_valid_claim).collect();
+        let broken_overrides = if lower.is_some() { &broken[..] } else { &[] };
 
         let duplicate = self.refuse_duplicates(&claims.roles);
-        let skipped = self.refuse_skipped(id, claims, lower.is_some(), overriding_unsoundly);
-        let blocker = skipped.or(duplicate).or_else(|| self.find_broken(id, claims, overriding_unsoundly));
+        let skipped = self.refuse_skipped(id, claims, lower.is_some(), broken_overrides);
+        let blocker = skipped.or(duplicate).or_else(|| self.find_broken(id, claims, broken_overrides));
         let (winner, status) = match (blocker, claims.stubs.first(), claims.roles.first()) {
             (Some(blocker), ..) => (blocker, Status::Refused),
             (_, Some(&stub), _) => (stub, Status::Disables),
             (_, _, Some(&role)) => (role, Status::Serves),
             _ => return,
         };
-        let previous = self.holders.insert(id, winner);
+        let previous = self.file_by_id.insert(id, winner);
         if status == Status::Disables && previous.is_none() && claims.roles.is_empty() {
-            self.idle_stubs.push(winner);
+            self.useless_stubs.push(winner);
         }
         self.standings[winner].status = status;
         self.standings[winner].remarks.extend(lower.filter(|_| status == Status::Serves).map(|_| Remark::Overrides));
@@ -121,19 +127,19 @@ impl<'a> Roster<'a> {
     /// One remark names all the files, and stands on one that is reported.
     fn refuse_duplicates(&mut self, roles: &[usize]) -> Option<usize> {
         let reported = roles.iter().rev().find(|&&index| self.files[index].is_reported);
-        let carrier = *reported.or(roles.last()).filter(|_| roles.len() > 1)?;
+        let reported_on = *reported.or(roles.last()).filter(|_| roles.len() > 1)?;
         roles.iter().for_each(|&index| self.standings[index].status = Status::Refused);
         let paths = roles.iter().map(|&index| self.files[index].path.to_owned()).collect();
-        self.standings[carrier].remarks.push(Remark::DuplicateOf(paths));
-        Some(carrier)
+        self.standings[reported_on].remarks.push(Remark::DuplicateOf(paths));
+        Some(reported_on)
     }
 
     /// Where the host skips a file, the role that the file was to replace or disable would run instead.
-    fn refuse_skipped(&mut self, id: &RoleId, claims: &Claims, has_lower: bool, unsound: &[usize]) -> Option<usize> {
+    fn refuse_skipped(&mut self, id: &RoleId, claims: &Claims, has_lower: bool, broken: &[usize]) -> Option<usize> {
         let are_all_skipped = |indices: &[usize]| indices.iter().all(|&index| self.is_skipped(index));
         let would_override = has_lower && are_all_skipped(&claims.roles) && are_all_skipped(&claims.stubs);
         let would_disable = !claims.roles.is_empty() && are_all_skipped(&claims.stubs);
-        let overriding = claims.roles.iter().chain(&claims.stubs).chain(unsound).filter(|_| would_override);
+        let overriding = claims.roles.iter().chain(&claims.stubs).chain(broken).filter(|_| would_override);
         let disabling = claims.stubs.iter().chain(&claims.unread_stubs).filter(|_| would_disable);
         let mut blocker = None;
         for &index in overriding.chain(disabling) {
@@ -147,10 +153,10 @@ impl<'a> Roster<'a> {
     }
 
     /// A broken file blocks a lower role. It blocks a sibling with its id too, since it may be that sibling's stub.
-    fn find_broken(&mut self, id: &RoleId, claims: &Claims, unsound: &[usize]) -> Option<usize> {
+    fn find_broken(&mut self, id: &RoleId, claims: &Claims, broken: &[usize]) -> Option<usize> {
         let rivals = claims.broken.iter().filter(|_| !claims.roles.is_empty());
-        let broken = rivals.chain(unsound).copied().find(|&index| self.status(index) == Status::Refused);
-        let index = broken.filter(|_| claims.stubs.is_empty())?;
+        let blocker = rivals.chain(broken).copied().find(|&index| self.status(index) == Status::Refused);
+        let index = blocker.filter(|_| claims.stubs.is_empty())?;
         self.standings[index].remarks.push(Remark::Blocks(id.clone()));
         Some(index)
     }
@@ -163,15 +169,14 @@ impl<'a> Roster<'a> {
         if self.status(loser) != Status::Refused {
             self.standings[loser].status = Status::Displaced;
         }
-        // A file that was asked for must not lose its manifest without a word.
-        let is_asked_for = self.files[loser].is_reported || self.standings[loser].must_be_reported;
-        self.standings[winner].must_be_reported |= is_blocked && is_asked_for;
+        self.standings[winner].displaces_reported_file |=
+            self.files[loser].is_reported || self.standings[loser].displaces_reported_file;
     }
 
-    fn remark_on_idle_stubs(&mut self) {
+    fn remark_on_useless_stubs(&mut self) {
         // Each suggestion reads every id, so above 50 stubs there are no suggestions.
-        let suggests = self.idle_stubs.len() <= REPEATS_PER_FILE;
-        for index in std::mem::take(&mut self.idle_stubs) {
+        let suggests = self.useless_stubs.len() <= REPEATS_PER_FILE;
+        for index in std::mem::take(&mut self.useless_stubs) {
             let serving = self.standings.iter().filter(|standing| standing.status == Status::Serves);
             let suggest = || nearest(&self.standings[index].name, serving.map(|standing| standing.name.as_str()));
             let nearest = suggests.then(suggest).flatten().map(RoleId::new);

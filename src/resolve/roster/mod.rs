@@ -35,8 +35,8 @@ pub struct Standing {
     pub status: Status,
     /// Another id, from its file name, that this refused file keeps lower roles from serving.
     pub also_blocks: Option<RoleId>,
-    /// It blocks a file that the user asked about, so its errors are needed to explain that.
-    pub must_be_reported: bool,
+    /// It takes the place of a file that the user asked about, so it is linted too, and reported if it is refused.
+    pub displaces_reported_file: bool,
     pub remarks: Vec<Remark>,
 }
 
@@ -61,10 +61,10 @@ pub enum Remark {
 
 impl Standing {
     fn new(name: RoleId, status: Status) -> Self {
-        Self { name, status, also_blocks: None, must_be_reported: false, remarks: Vec::new() }
+        Self { name, status, also_blocks: None, displaces_reported_file: false, remarks: Vec::new() }
     }
 
-    /// Whether the file has a say in what this name is.
+    /// Whether the file defines, overrides, disables or blocks the role of this name.
     pub fn is_about(&self, name: &RoleId) -> bool {
         self.name == *name || self.also_blocks.as_ref() == Some(name)
     }
