@@ -1,6 +1,6 @@
 //! A Claude Code agent: Markdown under YAML frontmatter.
 
-use super::{AgentKeys, FileKind, Format, ImportedFiles, Input, Reading};
+use super::{AgentKeys, FileKind, Format, ImportedFiles, Input, NestedKeys, Reading};
 use crate::base::diagnostic::{Diagnostic, codes};
 use crate::role::spec::Text;
 use crate::syntax::keys;
@@ -34,6 +34,10 @@ impl Format for Claude {
 
     fn other_keys(&self) -> &'static [&'static str] {
         &["background", "initialPrompt", "maxTurns", "mcpServers", "memory", "provider", "skills"]
+    }
+
+    fn nested_keys(&self, key: &str) -> NestedKeys {
+        if key == "mcpServers" { NestedKeys::McpServers } else { NestedKeys::NONE }
     }
 
     fn imports(&self) -> Option<ImportedFiles> {

@@ -2,10 +2,11 @@
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use toml_parser::lexer::TokenKind;
 
-use super::{AgentKeys, FileKind, Format, ImportedFiles, Input, Reading};
+use super::{AgentKeys, FileKind, Format, ImportedFiles, Input, NestedKeys, Reading};
 use crate::base::diagnostic::{Diagnostic, codes};
-use crate::base::source::Source;
+use crate::base::source::{Source, Span};
 use crate::base::text::printable;
 use crate::role::spec::Text;
 use crate::syntax::{Document, Entry, Node, Value, stray_character};
@@ -40,6 +41,15 @@ impl Format for Codex {
         ]
     }
 
+    fn nested_keys(&self, key: &str) -> NestedKeys {
+        match key {
+            "mcp_servers" => NestedKeys::McpServers,
+            "features" => NestedKeys::Only(&["memories", "personality", "request_permissions_tool"]),
+            "skills" => NestedKeys::Only(&["config", "path", "name", "enabled"]),
+            _ => NestedKeys::NONE,
+        }
+    }
+
     fn imports(&self) -> Option<ImportedFiles> {
         Some(ImportedFiles { host: "Codex", suffix: ".toml" })
     }
@@ -58,7 +68,9 @@ impl Format for Codex {
                     .iter()
                     .find(|entry| entry.key == INSTRUCTIONS)
                     .map_or(0..0, |entry| entry.node.inner_span(source));
-                (Document::of_entries(entries, body), Vec::new())
+                let mut document = Document::of_entries(entries, body);
+                document.comments = comments(&text);
+                (document, Vec::new())
             }
             Err(error) => {
                 let message = format!("invalid TOML: {}", printable(error.message().trim()));
@@ -81,6 +93,11 @@ impl Format for Codex {
             None => Reading::without_role(FileKind::NotARole("it has no `developer_instructions`")),
         }
     }
+}
+
+fn comments(text: &str) -> Vec<Span> {
+    let comments = toml_parser::Source::new(text).lex().filter(|token| token.kind() == TokenKind::Comment);
+    comments.map(|token| token.span().start()..token.span().end()).collect()
 }
 
 fn entries(table: &DeTable<'_>) -> Vec<Entry> {

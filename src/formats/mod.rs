@@ -46,6 +46,11 @@ pub trait Format: Sync {
         &[]
     }
 
+    /// The keys that may stand under one of those keys, at any depth.
+    fn nested_keys(&self, _key: &str) -> NestedKeys {
+        NestedKeys::NONE
+    }
+
     /// The key that lists a role's tools.
     fn tool_list_key(&self) -> &'static str {
         "tools"
@@ -68,6 +73,20 @@ pub trait Format: Sync {
     fn write(&self, _role: &RoleSpec, _source: &Source) -> Option<String> {
         None
     }
+}
+
+/// Which keys are known inside a value.
+#[derive(Clone, Copy)]
+pub enum NestedKeys {
+    Only(&'static [&'static str]),
+    /// The names and settings of MCP servers.
+    McpServers,
+    /// Only a restriction counts here.
+    Any,
+}
+
+impl NestedKeys {
+    pub const NONE: Self = Self::Only(&[]);
 }
 
 /// The agent files of another host.

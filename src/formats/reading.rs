@@ -105,7 +105,7 @@ impl Reading {
         self.skip.as_ref().map(|skip| skip.kind)
     }
 
-    /// Whether a roster can tell the two apart.
+    /// Whether both give the same entry in a roster.
     pub fn claims_the_same_as(&self, other: &Self) -> bool {
         let claim = |reading: &Self| (reading.kind, reading.skip_kind(), reading.is_stub);
         claim(self) == claim(other)

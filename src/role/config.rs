@@ -120,7 +120,8 @@ pub struct ModelSetting {
 impl Config {
     pub fn parse(source: Source) -> Result<Self, Diagnostic> {
         let source = Arc::new(source);
-        let config = Self { source: source.clone(), ..read_toml(&source)? };
+        let config =
+            Self { source: source.clone(), ..read_toml(&source).map_err(|fault| with_table_help(fault, &source))? };
         if config.allowed_routes.as_ref().is_some_and(Vec::is_empty) {
             let fault =
                 config.fault(&["allowed-routes"], "`allowed-routes` is empty, which a host reads as no restriction");
@@ -212,6 +213,18 @@ fn span_of(value: &DeValue<'_>, path: &[&str]) -> Option<Span> {
         _ => return None,
     };
     span_of(inner.get_ref(), rest).or(Some(span))
+}
+
+/// A line added at the end of the file falls into the last `[table]`.
+fn with_table_help(fault: Diagnostic, source: &Source) -> Diagnostic {
+    let Some(line) = fault.span.as_ref().map(|span| source.line_at(span.start)) else { return fault };
+    let key = source.slice(&line).split('=').next().unwrap_or_default().trim();
+    let is_in_table = source.slice(&(0..line.start)).lines().any(|above| above.starts_with('['));
+    let is_top_level = || schemars::schema_for!(Config).pointer(&format!("/properties/{key}")).is_some();
+    if is_in_table && is_top_level() {
+        return fault.help(format!("move {} above the first `[table]`", quoted(key)));
+    }
+    fault
 }
 
 fn read_toml<T: serde::de::DeserializeOwned>(source: &Arc<Source>) -> Result<T, Diagnostic> {

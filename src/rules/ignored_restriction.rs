@@ -59,7 +59,8 @@ fn error(restriction: &Restriction, file: &FileContext<'_>) -> Diagnostic {
             "`allow` alone counts, and it grants a tool that this would remove".to_owned()
         }
         _ if *placement != Placement::TopLevel => format!("write `{field}` at the start of a line, between the fences"),
-        [Limit::Only(_) | Limit::Off] => format!("did you mean `{field}`?"),
+        [Limit::Only(_)] => "did you mean `allow`?".to_owned(),
+        [Limit::Off] => "did you mean `disabled: true`?".to_owned(),
         _ => "zeta has only `allow`: list the tools that the role may have".to_owned(),
     };
     let comment = "`# rolec: ignore[ignored-restriction]`";

@@ -10,9 +10,9 @@ pub const CODE: &Code = &Code {
     name: "misplaced-field",
     topic: Topic::Fields,
     severity: Severity::Error,
-    cause: "A whole line reads as `route` or `effort`, but is inside a text or near the top of the body.",
+    cause: "A whole line reads as `route`, `effort` or an alias of one, but is inside a text or near the top of the body.",
     host: "the host reads it as text, and the role runs on another model or effort than was written",
-    help: "write it at the start of a line, between the fences; if it is text, silence it with `# rolec: ignore[misplaced-field]`",
+    help: "move it to a line of its own among the other fields; if it is text, put `# rolec: ignore[misplaced-field]` on a line of its own there",
     example: Example::Role("---\nid: pebble\nwhen: Counts pebbles.\n---\nroute: deepseek-flash\nCount the pebbles.\n"),
 };
 
@@ -27,8 +27,7 @@ fn check(file: &FileContext<'_>) -> Vec<Diagnostic> {
 }
 
 pub fn error(source: &Source, key: &Span, placement: Placement) -> Diagnostic {
-    let place =
-        if placement == Placement::InBody { "is below the closing `---`" } else { "is part of the text above it" };
+    let place = if placement == Placement::InBody { "is part of the persona" } else { "is part of the text above it" };
     CODE.at(key.clone(), format!("{} {place}, so the host does not read it as a field", quoted(source.slice(key))))
         .on_suspicion()
 }

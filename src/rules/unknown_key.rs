@@ -16,11 +16,14 @@ pub const CODE: &Code = &Code {
     severity: Severity::Error,
     cause: "A zeta role has a key that is no field, no label and not in `own-keys`. On a card it is a warning, and only for a near miss of a field.",
     host: "the host ignores it, and so whatever it was meant to limit",
-    help: "remove the key or, if it is yours and limits nothing, list it in `own-keys` in rolec.toml",
+    help: "if it is meant to limit the role, write `allow` or `disabled` instead; if it limits nothing, remove it or list it in `own-keys` in rolec.toml",
     example: Example::Fields("efort: high"),
 };
 
 pub const CHECK: Check = Check::File(check);
+
+const HARMLESS_HELP: &str = "zeta does not read it, and it would take nothing from this role: \
+    remove it, or put `# rolec: ignore[unknown-key]` on its line";
 
 fn check(file: &FileContext<'_>) -> Vec<Diagnostic> {
     let Some(scan) = file.scan() else {
@@ -42,10 +45,13 @@ fn check(file: &FileContext<'_>) -> Vec<Diagnostic> {
         .iter()
         .filter(|found| found.placement == Placement::TopLevel && !widening.contains(&found.key_span));
     let harmless = harmless.map(|found| {
-let help = "zeta does not read it, and it would take nothing from this role: remove it, or put `# rolec: ignore[unknown-key]` on its line";
-CODE.at(found.key_span.clone(), format!("unknown key {}", quoted(&found.key))).help(help)
-});
-    unknown.chain(harmless).map(Diagnostic::on_suspicion).collect()
+        CODE.at(found.key_span.clone(), format!("unknown key {}", quoted(&found.key))).help(HARMLESS_HELP)
+    });
+    let nested = scan.unknown_nested_keys.iter().map(|entry| {
+        let help = "nothing reads it there: if it is a field, start it at the beginning of its line, or else remove it";
+        CODE.at(entry.key_span.clone(), format!("unknown key {}, under another key", quoted(&entry.key))).help(help)
+    });
+    unknown.chain(nested).chain(harmless).map(Diagnostic::on_suspicion).collect()
 }
 
 fn unknown(entry: &Entry, meant: Option<&str>, document: &Document) -> Diagnostic {

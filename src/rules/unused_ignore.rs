@@ -27,7 +27,7 @@ pub const CHECK: Check = Check::Last;
 pub struct File<'a> {
     pub diagnostics: &'a [Diagnostic],
     /// Otherwise a rule that did not run might have used a comment.
-    pub has_met_every_rule: bool,
+    pub all_rules_ran: bool,
     /// It has a label or one of the user's own keys.
     pub has_label: bool,
     pub setup: &'a Setup,
@@ -52,9 +52,7 @@ pub fn check<'a>(idle: impl Iterator<Item = &'a Ignore>, file: &File<'_>) -> Vec
             Some(false) => {
                 Some(CODE.at(span.clone(), format!("{name} stops a role from compiling, so it cannot be ignored")))
             }
-            None => {
-                file.has_met_every_rule.then(|| CODE.at(span.clone(), format!("this file has no {name} to ignore")))
-            }
+            None => file.all_rules_ran.then(|| CODE.at(span.clone(), format!("this file has no {name} to ignore"))),
         }
     };
     idle.filter_map(warning).collect()

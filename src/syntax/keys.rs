@@ -50,20 +50,8 @@ const OTHER_FIELDS: &[&str] = &[
     "background",
 ];
 
-/// The restrictions that fit on one line, as their hosts spell them.
-const ONE_LINE_RESTRICTIONS: [&str; 11] = [
-    "allow",
-    "disabled",
-    "deny",
-    "tools",
-    "allowedTools",
-    "allowed-tools",
-    "disallowedTools",
-    "disallowed-tools",
-    "permissionMode",
-    "sandbox_mode",
-    "readonly",
-];
+/// The fields whose loss would put a role on another model or effort, as their hosts spell them.
+const ROUTING_FIELDS: [&str; 5] = ["route", "model", "effort", "reasoningEffort", "model_reasoning_effort"];
 
 /// Some host's restriction key in any case or punctuation, or one slip from `allow` or `disabled`.
 pub fn restriction_key(key: &str) -> Option<RestrictionKey> {
@@ -90,8 +78,8 @@ pub fn slip_of_zeta_key(key: &str) -> Option<RestrictionKey> {
     keys.into_iter().find(|(word, _)| is_slip(word)).map(|(_, kind)| kind)
 }
 
-pub fn is_one_line_restriction(key: &str) -> bool {
-    ONE_LINE_RESTRICTIONS.contains(&key)
+pub fn is_routing_field(key: &str) -> bool {
+    ROUTING_FIELDS.contains(&key)
 }
 
 pub fn is_label(key: &str) -> bool {

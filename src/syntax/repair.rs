@@ -1,7 +1,10 @@
 //! Frontmatter that is not YAML: one diagnostic for each entry at fault, and the rest still read.
 
+use std::collections::HashSet;
+
 use super::declaration::is_list_shaped;
 use super::envelope::{Declaration, Fence, Line, LineKind, Separator, read_lines};
+use super::keys::RestrictionKey;
 use super::node::{Entry, Node, Value};
 use super::yaml::{self, Reader};
 use super::{keys, quote};
@@ -14,11 +17,13 @@ use crate::base::text::quoted;
 pub fn recover(source: &Source, frontmatter: Span, first_error: Diagnostic) -> (Vec<Entry>, Vec<Diagnostic>) {
     let lines: Vec<Line> = read_lines(&source.text, frontmatter).collect();
     let (mut entries, mut faults) = (Vec::new(), Vec::new());
+    let anchors = lines.iter().flat_map(|line| source.slice(&line.span).split('&').skip(1));
+    let anchors: HashSet<_> = anchors.filter_map(|rest| rest.split([' ', '\t']).next()).collect();
     for chunk in chunks(source, &lines) {
         match chunk.read(source) {
             Ok(read) => entries.extend(read),
             Err(error) => {
-                let (entry, fault) = chunk.diagnose(source, error);
+                let (entry, fault) = chunk.diagnose(source, &anchors, error);
                 entries.extend(entry);
                 faults.extend(fault);
             }
@@ -42,7 +47,8 @@ pub fn overlong_fence(source: &Source, fence: &Fence) -> Option<Diagnostic> {
     let is_field = |line: Line| head(&line).is_some_and(|head| keys::is_field(source.slice(&head.key)));
     let has_fields_below = || read_lines(&source.text, line.end..end).any(is_field);
     let is_misplaced = above.root.entries().is_empty() || fence.closing.is_some() && has_fields_below();
-    let fix = Fix::safe("shorten it to `---`", Splice::replace(line.clone(), "---").closing_frontmatter());
+    let fix = if above.root.get("allow").is_some() { Fix::always_safe } else { Fix::safe };
+    let fix = fix("shorten it to `---`", Splice::replace(line.clone(), "---").closing_frontmatter());
     let fault = codes::UNCLOSED_FRONTMATTER.at(line.clone(), "a closing fence has exactly three dashes");
     (!is_misplaced).then(|| fault.fix(fix.only_safe_if(!has_fields_below())))
 }
@@ -94,7 +100,12 @@ impl Chunk<'_> {
         }
     }
 
-    fn diagnose(&self, source: &Source, error: Diagnostic) -> (Option<Entry>, Option<Diagnostic>) {
+    fn diagnose(
+        &self,
+        source: &Source,
+        anchors: &HashSet<&str>,
+        error: Diagnostic,
+    ) -> (Option<Entry>, Option<Diagnostic>) {
         let Some((head, rest)) = self.lines.split_first().and_then(|(first, rest)| Some((head(first)?, rest))) else {
             let marker = self.lines.iter().find(|line| is_conflict_marker(source.slice(&line.span)));
             return (None, Some(marker.map_or(error, conflict_marker)));
@@ -107,8 +118,7 @@ impl Chunk<'_> {
             LineKind::Declaration(inner) if keys::is_field(source.slice(&inner.key)) => Some(inner),
             _ => None,
         });
-        let is_anchored =
-            |name: &str| !name.is_empty() && !name.contains(' ') && source.text.contains(&format!("&{name}"));
+        let is_anchored = |name: &str| !name.is_empty() && anchors.contains(name);
         let fault = if let Some(marker) = self.lines.iter().find(|line| is_conflict_marker(source.slice(&line.span))) {
             Some(conflict_marker(marker))
         } else if head.separator != Separator::Colon {
@@ -135,6 +145,9 @@ impl Chunk<'_> {
         } else {
             let (span, text) = intended_text(source, head, rest);
             let mut fault = unquoted(source, key, &span, &text, error);
+            if let Some(line) = possible_field(source, rest) {
+                fault = may_be_indented_field(source, line, fault);
+            }
             // Where the fault is in the key, quotes around the value would be added again on every run.
             let mended = [
                 source.slice(&(self.span().start..span.start)),
@@ -163,11 +176,26 @@ fn conflict_marker(line: &Line) -> Diagnostic {
 /// The key of a line such as `allow [read]`.
 fn restriction_without_colon(source: &Source, line: &Line) -> Option<Span> {
     let text = source.slice(&line.span).trim_start();
-    let word = text.split([' ', '\t', ';', '[']).next().filter(|word| keys::is_one_line_restriction(word))?;
+    let word = text.split([' ', '\t', ';', '[']).next().filter(|word| is_plain_restriction(word))?;
     let start = line.span.end - text.len();
     // An indented line of wrapped text can start with `tools` too.
     let is_field = !line.is_indented || is_list_shaped(text.get(word.len()..)?.trim_start());
     is_field.then(|| start..start + word.len())
+}
+
+/// A restriction key as it is typed in a field, and that few sentences start with.
+fn is_plain_restriction(word: &str) -> bool {
+    use RestrictionKey::{Disabled, Except, Mode, Only};
+    word.starts_with(char::is_lowercase) && matches!(keys::restriction_key(word), Some(Only | Except | Mode | Disabled))
+}
+
+/// Quoting would join this line to the text above it, so only its author can say whether it is text.
+fn may_be_indented_field(source: &Source, line: &Line, mut fault: Diagnostic) -> Diagnostic {
+    let number = source.position(line.span.start).line;
+    let fix = fault.fix.take().map(|fix| Fix::clone(&fix).only_safe_if(false));
+    fault
+        .help(format!("if line {number} is a field, start it at the beginning of the line, or else quote the text"))
+        .fix(fix)
 }
 
 fn missing_space(source: &Source, head: &Declaration) -> Diagnostic {
@@ -194,13 +222,15 @@ fn unindented_text(source: &Source, head: &Declaration, rest: &[Line], stray: &L
     }
     codes::UNINDENTED_TEXT
         .at(stray.span.clone(), format!("the text of {} goes on without indentation", quoted(key)))
-        .fix(Fix::safe("make the text a block scalar", splice).only_safe_if(is_within_tags(source, rest)))
+        .fix(Fix::safe("make the text a block scalar", splice).only_safe_if(possible_field(source, rest).is_none()))
 }
 
-/// Whether each unindented line is inside tags such as `<example>`, and so is text and no mistyped field.
-fn is_within_tags(source: &Source, lines: &[Line]) -> bool {
-    let mut open_tags = 0_usize;
-    let is_text = |line: &Line| {
+/// A line that may be a mistyped field, and that no safe fix may make part of a text.
+///
+/// That is any line with a key, or without indentation, unless it is inside tags such as `<example>`.
+fn possible_field<'a>(source: &Source, lines: &'a [Line]) -> Option<&'a Line> {
+    let (mut open_tags, mut first_in_open_tag) = (0_usize, None);
+    for line in lines {
         let text = source.slice(&line.span).trim();
         let tags = text.split('<').skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
         let (was_open, mut has_tag) = (open_tags > 0, false);
@@ -208,9 +238,16 @@ fn is_within_tags(source: &Source, lines: &[Line]) -> bool {
             open_tags = if tag.starts_with('/') { open_tags.saturating_sub(1) } else { open_tags + 1 };
             has_tag = true;
         }
-        was_open || has_tag && text.starts_with('<') || line.is_indented || text.is_empty()
-    };
-    lines.iter().all(is_text) && open_tags == 0
+        let item = Line::parse(text, text.len() - text.trim_start_matches(['-', ' ']).len()..text.len());
+        let has_key = matches!(item.kind, LineKind::Declaration(_));
+        let is_text = text.is_empty() || has_tag && text.starts_with('<') || line.is_indented && !has_key;
+        if !is_text && !was_open {
+            return Some(line);
+        }
+        first_in_open_tag = first_in_open_tag.or((!is_text).then_some(line)).filter(|_| open_tags > 0);
+    }
+    // A tag that is never closed encloses nothing.
+    first_in_open_tag
 }
 
 /// The value as its author saw it, folded as YAML would fold it, less a closing comment.
@@ -256,11 +293,17 @@ fn unquoted(source: &Source, key: &str, span: &Span, text: &str, error: Diagnost
     }
 }
 
-/// The key in a text such as `Reviews. allow: [read]`, which may have lost a line break.
+/// The key in a text such as `Reviews. allow: [read]` or `Reviews. active: false`, which may have lost a line break.
 fn field_run_into(text: &str) -> Option<&str> {
-    let (before, value) = text.rsplit_once(": ")?;
-    let (sentence, key) = before.rsplit_once(' ')?;
-    // `tools` is an everyday word too, as in "Explains Unix tools: grep, sed".
-    let is_key = keys::is_one_line_restriction(key) && (key != "tools" || !sentence.ends_with(char::is_alphanumeric));
-    (is_key && is_list_shaped(value)).then_some(key)
+    let parts: Vec<_> = text.split(": ").collect();
+    parts.iter().zip(parts.iter().skip(1)).enumerate().find_map(|(index, (before, after))| {
+        let (sentence, key) = before.rsplit_once(' ')?;
+        // The last word before a further colon is the next key.
+        let is_last = index + 2 == parts.len();
+        let value = if is_last { after } else { after.rsplit_once(' ').map_or(*after, |(value, _)| value) };
+        let is_setting = value.starts_with('[') && value.ends_with(']') || ["true", "false"].contains(&value);
+        // `tools` is an everyday word too, as in "Explains Unix tools: grep, sed".
+        let is_key = is_plain_restriction(key) && (key != "tools" || !sentence.ends_with(char::is_alphanumeric));
+        (is_setting && key.starts_with(char::is_lowercase) || is_key && is_list_shaped(value)).then_some(key)
+    })
 }

@@ -204,6 +204,37 @@ fn a_comment_silences_a_suspicion_but_no_real_limit() {
 }
 
 #[test]
+fn a_comment_silences_a_suspicion_in_toml_too() {
+    let source = codex("team = 'sand' # rolec: ignore[unknown-key]\n# rolec: ignore[misplaced-field]");
+    let source = source.replace("\"Count.\"", "'''\nReply as:\neffort: low\n'''");
+    assert_eq!(allowed(&Project::new().file("old/a.toml", &source)), "no allow");
+    for code in ["unknown-key", "misplaced-field"] {
+        Project::new().file("old/a.toml", source.replace(&format!("# rolec: ignore[{code}]"), "")).run(1, IMPORT);
+    }
+}
+
+#[test]
+fn a_key_under_a_known_key_is_known_too_or_refused() {
+    for fields in ["skills:\n  blocked_tools: [Bash]", "hooks:\n  Stop: []\n  active: false", "memory: {shell: false}"]
+    {
+        with(agent("pebble", fields)).run(1, IMPORT).prints("unknown key");
+    }
+    for fields in ["[features]\nshell = false", "[features]\napps = false", "[skills]\ninclude_instructions = false"] {
+        Project::new().file("old/a.toml", codex(fields)).run(1, IMPORT).prints("unknown key");
+    }
+    let from_codex = |fields| allowed(&Project::new().file("old/a.toml", codex(fields)));
+    assert_eq!(from_codex("[features]\nmemories = false\n[[skills.config]]\npath = 'a'\nenabled = false"), "no allow");
+    let without_shell = base_without("bash pwsh job_kill job_output");
+    assert_eq!(from_codex("[mcp_servers.db]\ncommand = 'db'\nshell_tool = false"), without_shell);
+    assert_allows(&[
+        ("hooks:\n  Stop: []\n  tools: Read, Grep", "grep read"),
+        ("mcpServers:\n  db: {command: db}\n  disallowedTools: Bash", &without_shell),
+        ("mcpServers:\n  db: {command: db, tools: [query]}", BASE),
+        ("permission: {edit: deny}", &base_without("edit write")),
+    ]);
+}
+
+#[test]
 fn a_role_goes_only_where_it_is_enforced_and_overrides_nothing() {
     let project = with(agent("pebble", "tools: Read, Bash"));
     project.run(2, "import old --out agents").tells("no tool list is enforced");

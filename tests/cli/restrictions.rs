@@ -49,6 +49,9 @@ fn a_key_that_nothing_reads_is_an_error() {
         "author: {name: Flint}",
         "allow: [read]\ntools: [read, grep]",
         "permissionMode: default",
+        "model: {provider: deepseek-official, model: deepseek-flash, effort: low}",
+        "model: {provider: deepseek-official, model: deepseek-flash, enabled: false}",
+        "model: {provider: deepseek-official, model: deepseek-flash, unavailable_tools: [bash]}",
     ] {
         is_refused(Project::new().role("pebble", fields), "unknown-key");
         passes(&Project::new().role("pebble", fields).file("rolec.toml", LENIENT));
@@ -79,6 +82,14 @@ fn labels_and_own_keys_are_known() {
     ] {
         let config = "own-keys = ['requires', 'type', 'enables', 'tool_count', 'author']";
         passes(&Project::new().role("pebble", &format!("allow: [read, edit]\n{fields}")).file("rolec.toml", config));
+    }
+}
+
+#[test]
+fn own_keys_below_a_table_is_explained() {
+    for table in ["lint", "policy"] {
+        let project = Project::new().role("pebble", "").file("rolec.toml", format!("[{table}]\nown-keys = ['team']"));
+        project.run(2, "check").tells("move `own-keys` above the first `[table]`");
     }
 }
 
@@ -147,7 +158,13 @@ fn a_whole_line_that_is_a_field_is_an_error_in_a_text_or_atop_the_body() {
     ] {
         is_refused(Project::new().file(FILE, with_body("", body)), "ignored-restriction");
     }
-    is_refused(Project::new().file(FILE, with_body("", "route: deepseek-flash\nCount.")), "misplaced-field");
+    for line in
+        ["route: deepseek-flash", "model: deepseek-flash", "model:\n  provider: a\n  model: b", "reasoningEffort: low"]
+    {
+        let project = Project::new().file(FILE, with_body("", &format!("{line}\nCount.")));
+        assert!(project.codes(1, "").iter().all(|code| code == "misplaced-field"), "for {line}");
+    }
+    is_refused(Project::new().file(FILE, with_body("", "Tools: [read]\nCount.")), "ignored-restriction");
 }
 
 #[test]
@@ -171,6 +188,45 @@ fn no_fix_buries_a_field_that_a_text_has_taken_in() {
 }
 
 #[test]
+fn no_safe_fix_makes_text_of_what_may_be_a_field() {
+    for when in [
+        "Counts.\n  unavailable_tools: [bash]",
+        "Counts.\n  Active: false",
+        "Counts.\n  allowed:\n  - read",
+        "Use: often\n  - rout: deepseek-flash",
+        "Counts.\n<example>\nuser: hi\n</example>\n  active: false",
+        "Counts. alow: [read]",
+        "Counts. active: false",
+        "Counts. allow: read, grep effort: low",
+    ] {
+        for fields in ["", "\nallow: [read, bash]"] {
+            let text = with_when(&format!("{when}{fields}"));
+            let project = Project::new().file(FILE, &text).file("old/a.md", text.replace("allow: [read, bash]", ""));
+            project.run(1, "check --fix roles");
+            assert_eq!(project.read(FILE), text);
+            project.run(1, "import old --out new").prints("refused old/a.md");
+        }
+    }
+}
+
+#[test]
+fn a_word_that_is_no_tool_keeps_a_text_from_becoming_a_list() {
+    let fixed = |list: &str, status| {
+        let project = Project::new().role("pebble", &format!("allow: {list}"));
+        project.run(status, "check --fix");
+        project.read(FILE).contains(&format!("allow: [{list}]"))
+    };
+    assert!(fixed("read, job_list, delegate, mcp__db__query", 0) && !fixed("read, except, bash", 1));
+}
+
+#[test]
+fn a_long_closing_fence_is_safely_fixed_below_an_allow_list() {
+    let project = Project::new().file(FILE, "---\nid: pebble\nwhen: Counts.\nallow: [read]\n-----\nCount.\n");
+    assert_eq!(project.codes(0, "--fix"), [""; 0]);
+    assert_eq!(project.manifest("pebble", "")["mask"]["allow"], serde_json::json!(["read"]));
+}
+
+#[test]
 fn prose_is_no_error() {
     for when in [
         "Tunes connection pools [HikariCP]",
@@ -189,6 +245,9 @@ fn prose_is_no_error() {
         "Tools:\n- read for files\n- edit for changes",
         "Forbidden:\n- Guessing\n- Flattery",
         "Allow: retries, within reason",
+        "Tools: [Python, Docker]",
+        "Permissions:\n  read: yes",
+        "hooks: useState, useEffect",
         "tools: whatever the job needs",
         "Effort: high",
         "You write roles, like so:\n```\nallow: [read]\n```",
@@ -266,4 +325,15 @@ fn a_draft_is_not_given_the_id_of_the_role_that_it_would_override() {
     let project = Project::new().file("roles/reviewer.draft.md", draft);
     project.run(1, "check --fix");
     assert_eq!(project.read("roles/reviewer.draft.md"), draft);
+}
+
+#[test]
+fn a_refused_override_is_reported_with_the_file_that_it_displaces() {
+    let project =
+        Project::new().file("rolec.toml", "roots = ['low', 'high']").file("low/pebble.md", role("pebble", ""));
+    project.write("high/pebble.md", role("pebble", "alow: [read]"));
+    assert!(project.codes(1, "low/pebble.md").contains(&"ignored-restriction".to_owned()));
+    project.run(1, "compile low --out out").tells("high/pebble.md");
+    project.write("high/pebble.md", role("pebble", "allow: [read, bash]"));
+    assert_eq!(project.codes(0, "low/pebble.md"), ["shadowed-role"]);
 }

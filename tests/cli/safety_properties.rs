@@ -62,6 +62,8 @@ fn mistyped_role() -> impl Strategy<Value = String> {
                 "when: |\n  One.\n  Two.\n",
                 "when: 7\n",
                 "when: Counts. allow: [read]\n",
+                "when: Counts.\n  active: false\n",
+                "when: Counts. active: false\n",
             ],
         ),
         tools,
@@ -112,7 +114,7 @@ fn no_safe_fix_opens_a_refused_role_or_grants_a_tool() {
                 let letters = |text: &str| text.replace(['"', '\'', '|', '\u{FEFF}', '\n', ' '], "");
                 assert_eq!(letters(text), letters(&fixed), "{text:?} was opened as {fixed:?}");
                 assert!(
-                    fixed.contains('"') && !text.contains("allow") && !text.contains("id:r"),
+                    fixed.contains('"') && ["allow", "active", "id:r"].iter().all(|key| !text.contains(key)),
                     "{text:?} was opened as {fixed:?}"
                 );
                 "was opened by quoting"
@@ -229,4 +231,54 @@ fn check_and_import_agree_on_what_is_a_restriction() {
         found.into_iter().map(|one| one["file"].as_str().unwrap().to_owned()).collect::<BTreeSet<_>>()
     };
     assert_eq!((failing("exact"), failing("wider")), (BTreeSet::new(), must_fail));
+}
+
+/// The two commands share one scan, so their agreement can't show what both miss. This needs neither's verdict.
+#[test]
+fn a_restriction_is_found_in_every_place_and_form() {
+    let lists = ["allow", "alow", "tools", "allowed_tools", "allowed-tools", "disallowedTools", "disallowed_tools"];
+    let forms =
+        [" [read]", " read, grep", "\n  - read", "\n- read", "\n\n  - read", "\n  # few\n  - read", "\n  [read, grep]"];
+    let others = [
+        "tools:\n  bash: false",
+        "permission:\n  edit: deny",
+        "permission_mode: plan",
+        "read_only: true",
+        "enabled: false",
+        "disabled: true",
+        "shell_tool: false",
+        "isolation: worktree",
+        "hooks:\n  PreToolUse:\n    - matcher: Bash",
+    ];
+    let lists = lists.into_iter().flat_map(|key| forms.map(|form| format!("{key}:{form}")));
+    let project = Project::new().file("rolec.toml", "own-keys = ['team']\nlint.unknown-key = 'off'");
+    let mut count = 0;
+    for field in lists.chain(others.map(str::to_owned)) {
+        let indented = format!("  {}", field.replace('\n', "\n  "));
+        let places = [
+            (String::new(), field.clone()),
+            (format!("title: >\n  Counts.\n{indented}"), String::new()),
+            (format!("team:\n{indented}"), String::new()),
+            (format!("hooks:\n  Stop: []\n{indented}"), String::new()),
+        ];
+        // Many settings have an `enabled` of their own.
+        for (fields, body) in places.into_iter().take(if field.starts_with("enabled") { 2 } else { 4 }) {
+            count += 1;
+            let rest = format!("{fields}\n---\n{body}\nCount.\n");
+            project.write(&format!("open/r{count}.md"), format!("---\nid: r{count}\nwhen: Counts.\n{rest}"));
+            project.write(&format!("old/r{count}.md"), format!("---\nname: r{count}\ndescription: Counts.\n{rest}"));
+        }
+    }
+    let checked = project.run(1, "check open --format json").json();
+    let imported = project.run(1, "import old --out roles --format json").json();
+    let (checked, imported) = (by(&checked["diagnostics"], "file"), by(&imported["files"], "source"));
+    for number in 1..=count {
+        let path = format!("open/r{number}.md");
+        let found = checked.get(path.as_str()).into_iter().flatten().any(|one| one["code"] == "ignored-restriction");
+        let file = imported[format!("old/r{number}.md").as_str()][0];
+        let is_refused =
+            file["reason"]["message"].as_str().is_some_and(|reason| reason.contains("ignored-restriction"));
+        let is_limited = file["role"]["allow"].is_array() || file["role"]["disabled"] == true;
+        assert!(found && (is_limited || is_refused), "{file}:\n{}", project.read(&path));
+    }
 }

@@ -12,7 +12,7 @@ use crate::syntax::declaration::{ToolPattern, tool_pattern};
 pub const MOST_NAMES: usize = 1000;
 
 /// Names that grant nothing, as they are no exact equivalent, but whose denial is plain.
-const KINDRED: [(&str, &str); 3] = [("shell", "bash"), ("applypatch", "edit"), ("applypatch", "write")];
+const DENIAL_ALIASES: [(&str, &str); 3] = [("shell", "bash"), ("applypatch", "edit"), ("applypatch", "write")];
 
 impl Limit {
     pub fn removes(&self, tool: &str, host: &Host) -> bool {
@@ -76,7 +76,10 @@ fn denial_names(name: &str, tool: &str) -> bool {
         ToolPattern::Plain if name.starts_with("mcp__") => is_server_of(name, tool),
         ToolPattern::Plain => match equivalent(name) {
             Some(named) => named == tool,
-            None => KINDRED.contains(&(&squash(name), tool)) || nearest(name, namesakes(tool).chain([tool])).is_some(),
+            None => {
+                DENIAL_ALIASES.contains(&(&squash(name), tool))
+                    || nearest(name, namesakes(tool).chain([tool])).is_some()
+            }
         },
     }
 }

@@ -6,8 +6,25 @@ use crate::syntax::{Node, Value};
 
 /// The events at which a hook can refuse a call, without case.
 const VETO_EVENTS: [&str; 2] = ["pretooluse", "permissionrequest"];
+/// The other events of Claude Code, likewise.
+const OTHER_EVENTS: [&str; 10] = [
+    "posttooluse",
+    "posttoolusefailure",
+    "notification",
+    "userpromptsubmit",
+    "stop",
+    "subagentstart",
+    "subagentstop",
+    "precompact",
+    "sessionstart",
+    "sessionend",
+];
 /// A hook that may guard any tool leaves those that cannot write, and even they lose their guard.
 const ANY_TOOL: [Limit; 2] = [Limit::ReadOnly, Limit::Confined];
+
+pub fn is_event(key: &str) -> bool {
+    VETO_EVENTS.iter().chain(&OTHER_EVENTS).any(|event| *event == squash(key))
+}
 
 /// What the value of `hooks` takes away.
 pub fn limits(hooks: &Node) -> Vec<Limit> {

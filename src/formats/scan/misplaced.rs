@@ -1,13 +1,14 @@
 //! Whole lines that parse as real fields, in places where a host reads only text. Prose never counts.
 
+use super::values;
 use crate::base::source::{Source, Span, lines};
+use crate::formats::tool_names::is_tool;
 use crate::syntax::declaration::is_list_shaped;
 use crate::syntax::envelope::{Line, LineKind};
 use crate::syntax::keys::{self, RestrictionKey};
+use crate::syntax::yaml::{self, Reader};
 use crate::syntax::{Entry, Node, Value};
 
-/// The fields, besides restrictions, whose loss would put a role on another model.
-const ROUTING_FIELDS: [&str; 2] = ["route", "effort"];
 /// This many lines, blank ones aside, are the top of a body.
 const TOP_LINES: usize = 5;
 /// How far down a second `---` may be, for the lines above it to count as frontmatter that ended early.
@@ -43,35 +44,67 @@ pub fn in_body(source: &Source, body: &Span) -> Vec<Entry> {
     found
 }
 
-/// The field on this line, if its key is a real one and its value has that field's form.
+/// The field that starts on this line, if its key is a real one and its value has that field's form.
 fn field_on(source: &Source, line: Span, end: usize) -> Option<Entry> {
-    const LONGEST_KEY: usize = 24;
+    const LONGEST_KEY: usize = 32;
     // Nearly every line is prose, and this shows it without the grammar.
     source.slice(&line).trim_start().chars().take(LONGEST_KEY).find(|letter| [':', '=', '：'].contains(letter))?;
     let LineKind::Declaration(declared) = Line::parse(&source.text, line.clone()).kind else { return None };
     let key = source.slice(&declared.key);
-    let written = source.slice(&declared.value).split(" #").next().unwrap_or_default().trim_end();
-    let value = if written.is_empty() { items_below(source, line.end..end)? } else { written.to_owned() };
-    let word = value.trim_matches(['"', '\'']);
-    let is_one_word = !word.contains(char::is_whitespace);
-    let is_boolean = ["true", "false"].contains(&word);
-    let is_field = match (
-        keys::is_one_line_restriction(key).then(|| keys::restriction_key(key)).flatten(),
-        keys::slip_of_zeta_key(key),
-    ) {
-        (Some(RestrictionKey::Only | RestrictionKey::Except), _) => key == "allow" || is_list_shaped(&value),
-        (Some(_), _) => is_one_word,
-        // `Allow:` can start a sentence, so there only a list in brackets counts.
-        (None, Some(RestrictionKey::Only)) => value.starts_with('[') && value.ends_with(']'),
-        (None, Some(_)) => is_boolean,
-        (None, None) => ROUTING_FIELDS.contains(&key) && is_one_word && word.starts_with(char::is_alphanumeric),
-    };
-    let node = Node::new(Value::Text(if is_one_word { word.to_owned() } else { value }), declared.value);
-    is_field.then(|| Entry { key: key.to_owned(), key_span: declared.key, node })
+    let kind = keys::restriction_key(key);
+    if kind.is_none() && !keys::is_routing_field(key) {
+        return None;
+    }
+    let written = source.slice(&declared.value).split('#').next().unwrap_or_default().trim_end();
+    let value = if written.is_empty() { value_below(source, line, end)? } else { Value::Text(unquoted(written)) };
+    let node = Node::new(value, declared.value);
+    has_form_of_field(key, kind, &node).then(|| Entry { key: key.to_owned(), key_span: declared.key, node })
 }
 
-/// The `- item` lines that follow a key, as a list with commas.
-fn items_below(source: &Source, below: Span) -> Option<String> {
-    let items = lines(&source.text, below).skip(1).map_while(|line| source.slice(&line).trim().strip_prefix("- "));
-    Some(items.collect::<Vec<_>>().join(", ")).filter(|list| !list.is_empty())
+/// A single word without its quotes, and anything longer as it stands.
+fn unquoted(written: &str) -> String {
+    let word = written.trim_matches(['"', '\'']);
+    if word.contains(char::is_whitespace) { written } else { word }.to_owned()
+}
+
+/// Whether this reads as a setting. `kind` is `None` for a route or an effort.
+fn has_form_of_field(key: &str, kind: Option<RestrictionKey>, node: &Node) -> bool {
+    let is_sentence_start = key.starts_with(char::is_uppercase);
+    let Some(text) = node.text() else { return !is_sentence_start };
+    let is_word = !text.contains(char::is_whitespace) && !text.is_empty();
+    let is_bracketed = text.starts_with('[') && text.ends_with(']');
+    let names_a_tool = || values::names(text).is_some_and(|names| names.iter().any(|name| is_tool(name)));
+    match kind {
+        None => is_word && text.starts_with(char::is_alphanumeric) || key == "model" && text.starts_with('{'),
+        // `Tools: Python, Docker` is a heading, so after a capital only a value that prose never has counts.
+        Some(RestrictionKey::Only | RestrictionKey::Except) if is_sentence_start => {
+            is_bracketed && (keys::slip_of_zeta_key(key).is_some() || names_a_tool())
+        }
+        Some(_) if is_sentence_start => ["true", "false"].contains(&text),
+        Some(RestrictionKey::Only | RestrictionKey::Except) => key == "allow" || is_list_shaped(text),
+        Some(RestrictionKey::Hooks) => text.starts_with('{'),
+        Some(_) => is_word,
+    }
+}
+
+/// The value on the lines below a key: a mapping, or else text, with the items of a list parted by commas.
+fn value_below(source: &Source, key_line: Span, end: usize) -> Option<Value> {
+    let indent = |text: &str| text.len() - text.trim_start().len();
+    let key_indent = indent(source.slice(&key_line));
+    let is_filled = |line: &Span| source.slice(line).trim_start().starts_with(|first| first != '#');
+    let belongs_to_key = |line: &Span| {
+        let text = source.slice(line);
+        indent(text) > key_indent || ["- ", "["].iter().any(|start| text.trim_start().starts_with(start))
+    };
+    let below: Vec<_> =
+        lines(&source.text, key_line.end..end).skip(1).filter(is_filled).take_while(belongs_to_key).collect();
+    let parsed = yaml::parse(&source.text, below.first()?.start..below.last()?.end, Reader::Frontmatter);
+    if let Ok(map @ Value::Map(_)) = parsed.map(|yaml| yaml.root.value) {
+        return Some(map);
+    }
+    let item = |line| {
+        let text = source.slice(line).split(" #").next().unwrap_or_default().trim().trim_end_matches(',');
+        text.strip_prefix("- ").unwrap_or(text)
+    };
+    Some(Value::Text(below.iter().map(item).collect::<Vec<_>>().join(", ")))
 }

@@ -12,7 +12,8 @@ pub use effect::MOST_NAMES;
 
 use std::collections::BTreeSet;
 
-use super::Format;
+use super::tool_names::is_tool;
+use super::{Format, NestedKeys};
 use crate::base::source::{Source, Span};
 use crate::base::text::squash;
 use crate::role::limit::{Limit, Placement, Restriction};
@@ -23,60 +24,103 @@ use crate::syntax::{Document, Entry, Node, Value};
 pub struct Scan<'a> {
     /// The top-level keys that are neither the format's, nor labels, nor the user's own, nor restrictions.
     pub unknown_keys: Vec<&'a Entry>,
+    /// The same, under a key of the format.
+    pub unknown_nested_keys: Vec<&'a Entry>,
     /// Every restriction but those that the format reads itself.
     pub restrictions: Vec<Restriction>,
     /// The keys of other fields, such as `route`, on lines where no host reads them.
     pub misplaced_fields: Vec<(Span, Placement)>,
 }
 
-/// What a nested key is a setting of.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Scope {
-    Role,
-    McpServer,
+/// The file that is being scanned.
+struct File<'a> {
+    source: &'a Source,
+    body: &'a Span,
+    own_keys: &'a BTreeSet<String>,
 }
 
 impl<'a> Scan<'a> {
     pub fn of(format: &dyn Format, source: &Source, document: &'a Document, own_keys: &BTreeSet<String>) -> Self {
-        let mut scan = Self::default();
+        let (mut scan, file) = (Self::default(), File { source, body: &document.body, own_keys });
         let has_tool_list = document.get(format.tool_list_key()).is_some();
         for entry in &document.entries {
             let key = entry.key.as_str();
             let is_read = format.fields().contains(&key);
             if let Some(kind) = (!is_read).then(|| keys::restriction_key(key)).flatten() {
-                scan.add(kind, entry, Placement::TopLevel);
-                continue;
-            }
-            let is_own = !is_read && own_keys.contains(key);
-            if !(is_read || is_own || format.other_keys().contains(&key) || is_plain_label(entry)) {
-                scan.unknown_keys.push(entry);
-            }
-            // Beside a list of tools, what the user keeps under a key of their own is their own too.
-            if key != format.tool_list_key() && !(is_own && has_tool_list) {
-                let scope = if !is_read && squash(key) == "mcpservers" { Scope::McpServer } else { Scope::Role };
-                scan.search(source, &entry.node, scope, &document.body);
+                scan.add_key(&file, kind, entry, Placement::TopLevel);
+            } else if is_read || format.other_keys().contains(&key) {
+                if key != format.tool_list_key() {
+                    scan.search(&file, &entry.node, format.nested_keys(key));
+                }
+            } else if own_keys.contains(key) {
+                // Beside a list of tools, what the user keeps under a key of their own is their own too.
+                if !has_tool_list {
+                    scan.search(&file, &entry.node, NestedKeys::Any);
+                }
+            } else {
+                scan.unknown_keys.extend((!is_plain_label(entry)).then_some(entry));
+                scan.search(&file, &entry.node, NestedKeys::Any);
             }
         }
         scan.add_lines(misplaced::in_body(source, &document.body), Placement::InBody);
         scan
     }
 
-    fn search(&mut self, source: &Source, node: &Node, scope: Scope, body: &Span) {
+    /// Looks through a value, at any depth. `known` says which keys may stand in it.
+    fn search(&mut self, file: &File<'_>, node: &'a Node, known: NestedKeys) {
         // In TOML the body is a key's value, and it has a search of its own.
-        if node.text().is_some() && !node.span.contains(&body.start) {
-            self.add_lines(misplaced::in_text(source, node), Placement::InText);
+        if node.text().is_some() && !node.span.contains(&file.body.start) {
+            self.add_lines(misplaced::in_text(file.source, node), Placement::InText);
         }
         for entry in node.entries() {
-            match (keys::restriction_key(&entry.key), scope) {
-                (Some(kind @ RestrictionKey::Mode), _) => self.add(kind, entry, Placement::UnderAnotherKey),
-                (Some(_), Scope::McpServer) => self.add_mcp_limit(entry),
-                (None, Scope::McpServer) if squash(&entry.key).ends_with("tools") => self.add_mcp_limit(entry),
+            match (keys::restriction_key(&entry.key), known) {
+                (Some(kind), NestedKeys::McpServers) => self.add_server_key(kind, entry),
+                (None, NestedKeys::McpServers) if squash(&entry.key).ends_with("tools") => self.add_mcp_limit(entry),
                 // Many settings have an `enabled` of their own, which is not about the role.
-                (Some(RestrictionKey::Enabled) | None, _) => self.search(source, &entry.node, scope, body),
-                (Some(kind), Scope::Role) => self.add(kind, entry, Placement::UnderAnotherKey),
+                (Some(kind), _) if kind != RestrictionKey::Enabled => {
+                    self.add_key(file, kind, entry, Placement::UnderAnotherKey);
+                }
+                (_, NestedKeys::Only(names)) if !names.contains(&entry.key.as_str()) => {
+                    self.add_unknown(file, entry);
+                    self.search(file, &entry.node, NestedKeys::Any);
+                }
+                _ => self.search(file, &entry.node, known),
             }
         }
-        node.items().iter().for_each(|item| self.search(source, item, scope, body));
+        node.items().iter().for_each(|item| self.search(file, item, known));
+    }
+
+    fn add_unknown(&mut self, file: &File<'_>, entry: &'a Entry) {
+        self.unknown_nested_keys.extend((!file.own_keys.contains(&entry.key)).then_some(entry));
+    }
+
+    /// A restriction key, and any other that was indented into its value.
+    fn add_key(&mut self, file: &File<'_>, kind: RestrictionKey, entry: &'a Entry, placement: Placement) {
+        self.add(kind, entry, placement);
+        if kind == RestrictionKey::Hooks {
+            let is_unknown = |inner: &&Entry| {
+                !hooks::is_event(&inner.key)
+                    && keys::restriction_key(&inner.key).is_none_or(|kind| kind == RestrictionKey::Enabled)
+            };
+            entry.node.entries().iter().filter(is_unknown).for_each(|inner| self.add_unknown(file, inner));
+        }
+        // The value of a list of tools is read whole.
+        if !matches!(kind, RestrictionKey::Only | RestrictionKey::Except) {
+            self.search(file, &entry.node, NestedKeys::Any);
+        }
+    }
+
+    /// A restriction among the settings of MCP servers. It may be a server's, or the role's and indented too far.
+    fn add_server_key(&mut self, kind: RestrictionKey, entry: &Entry) {
+        let may_be_the_roles = |limit: &Limit| match limit {
+            Limit::Only(names) => names.iter().any(|name| is_tool(name)),
+            Limit::Off | Limit::Unclear => false,
+            _ => true,
+        };
+        let mut limits = values::limits(kind, &entry.node);
+        limits.retain(may_be_the_roles);
+        limits.extend((kind != RestrictionKey::Mode).then(no_mcp_tools));
+        self.push(entry, Placement::UnderAnotherKey, limits);
     }
 
     fn add(&mut self, kind: RestrictionKey, entry: &Entry, placement: Placement) {
@@ -86,9 +130,8 @@ impl<'a> Scan<'a> {
         }
     }
 
-    /// rolec cannot tell which tools a server's own settings leave, so they take all MCP tools away.
     fn add_mcp_limit(&mut self, entry: &Entry) {
-        self.push(entry, Placement::UnderAnotherKey, vec![Limit::Except(vec!["mcp__*".to_owned()])]);
+        self.push(entry, Placement::UnderAnotherKey, vec![no_mcp_tools()]);
     }
 
     fn push(&mut self, entry: &Entry, placement: Placement, limits: Vec<Limit>) {
@@ -112,6 +155,11 @@ impl<'a> Scan<'a> {
             }
         }
     }
+}
+
+/// rolec cannot tell which tools a server's own settings leave, so they take all MCP tools away.
+fn no_mcp_tools() -> Limit {
+    Limit::Except(vec!["mcp__*".to_owned()])
 }
 
 /// A label that holds a mapping could hide anything.

@@ -86,6 +86,10 @@ fn switches(entries: &[Entry]) -> Vec<Limit> {
             (_, None) => off.push(format!("{key}(…)")),
         }
     }
+    // OpenCode's `edit` is the key for `write` too.
+    if off.iter().any(|key| key == "edit") {
+        off.push("write".to_owned());
+    }
     found.extend((!on.is_empty() || entries.is_empty()).then_some(Limit::Only(on)));
     found.extend((!off.is_empty()).then_some(Limit::Except(off)));
     found

@@ -9,7 +9,8 @@ use crate::base::source::{Located, Source};
 use crate::base::splice::Splice;
 use crate::base::text::quoted;
 use crate::formats::scan::values;
-use crate::host::Route;
+use crate::formats::tool_names::is_tool;
+use crate::host::{DEFAULT_HOST, Host, Route};
 use crate::role::spec::RouteRequest;
 use crate::syntax::declaration::role_id;
 use crate::syntax::{Document, Entry, Node, Value, quote};
@@ -181,10 +182,13 @@ impl Fields<'_> {
     fn as_list(&self, text: &str) -> Option<Fix> {
         let names = values::names(text).filter(|names| !names.is_empty())?;
         let has_commas = names.iter().eq(text.split(',').map(str::trim).filter(|name| !name.is_empty()));
+        // In `read, except, bash`, a word that is no tool may qualify the others.
+        let host = Host::built_in(DEFAULT_HOST).unwrap_or_default();
+        let is_known = |name: &String| is_tool(name) || host.is_classified(name) || *name == host.tool_name;
         let list = quote::list(names.iter().filter(|_| text != "none"));
         Some(
             Fix::safe("make it a list", Splice::set_key(self.source, self.document, "allow", Some(&list)))
-                .only_safe_if(has_commas),
+                .only_safe_if(has_commas && (text == "none" || names.iter().all(is_known))),
         )
     }
 }
@@ -211,6 +215,7 @@ pub fn schema() -> Schema {
                 "type": ["string", "object"],
                 "required": ["provider", "model"],
                 "properties": {"provider": {"type": "string"}, "model": {"type": "string"}},
+                "additionalProperties": false,
             },
             "reasoningEffort": text("An alias of `effort`."),
             "model_reasoning_effort": text("An alias of `effort`."),

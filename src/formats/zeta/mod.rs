@@ -10,7 +10,7 @@ mod skipped;
 pub mod tool;
 
 use super::offer::{Offer, OfferedCommand, OfferedRole, SkippedCommand};
-use super::{Format, Home, Input, Naming, Reading, RolePlugin};
+use super::{Format, Home, Input, Naming, NestedKeys, Reading, RolePlugin};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::dialect::Dialect;
 use crate::base::failure::Failure;
@@ -67,6 +67,10 @@ struct Zeta;
 impl Format for Zeta {
     fn fields(&self) -> &'static [&'static str] {
         &fields::KEYS
+    }
+
+    fn nested_keys(&self, key: &str) -> NestedKeys {
+        if key == "model" { NestedKeys::Only(&["provider", "model"]) } else { NestedKeys::NONE }
     }
 
     fn tool_list_key(&self) -> &'static str {

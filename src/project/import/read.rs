@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::change::{ChangeKind, Changes, NoRole};
-use crate::base::diagnostic::{Diagnostic, Severity};
+use crate::base::diagnostic::Severity;
 use crate::base::source::Source;
 use crate::base::text::{quoted, quoted_list};
 use crate::formats::scan::Scan;
@@ -15,6 +15,9 @@ use crate::role::setup::Setup;
 use crate::role::spec::RoleSpec;
 use crate::rules::{Ignores, comment_cuts_text, ignored_restriction, misplaced_field, unknown_key};
 use crate::syntax::Document;
+
+const UNKNOWN_KEY_HELP: &str = "if it limits nothing, list it in `own-keys` in rolec.toml; \
+    if it limits tools, write it as `tools` or `disallowedTools`";
 
 /// An agent as its source describes it.
 pub struct Agent {
@@ -44,28 +47,24 @@ pub fn read(
         (None, None) => return Err(NoRole::Skipped("it holds no agent")),
     };
 
-    let Scan { unknown_keys, mut restrictions, misplaced_fields } =
+    let Scan { unknown_keys, unknown_nested_keys, mut restrictions, misplaced_fields } =
         Scan::of(format, &source, &document, &setup.own_keys);
     let ignores = Ignores::of(&source, &document, &mut Vec::new());
-    let unsilenced = |mut found: Vec<Diagnostic>| {
-        ignores.silence(&mut found, |_| true, &mut HashSet::new());
-        found
-    };
-    let unknown = unknown_keys.iter().map(|entry| {
-        let error = unknown_key::CODE.at(entry.key_span.clone(), format!("unknown key {}, which may limit the agent", quoted(&entry.key)));
-        error.help("if it limits nothing, list it in `own-keys` in rolec.toml; if it limits tools, write it as `tools` or `disallowedTools`").on_suspicion()
+    let unknown = unknown_keys.iter().chain(&unknown_nested_keys).map(|entry| {
+        let message = format!("unknown key {}, which may limit the agent", quoted(&entry.key));
+        unknown_key::CODE.at(entry.key_span.clone(), message).help(UNKNOWN_KEY_HELP).on_suspicion()
     });
     let misplaced = misplaced_fields.iter().map(|(key, placement)| misplaced_field::error(&source, key, *placement));
-    if let Some(error) = unsilenced(unknown.chain(misplaced).collect()).first() {
+    let mut errors: Vec<_> = unknown.chain(misplaced).collect();
+    ignores.silence(&mut errors, |_| true, &mut HashSet::new());
+    if let Some(error) = errors.first() {
         return Err(NoRole::fault(&source, error));
     }
     // The host enforces a top-level key whatever a comment says, so only the others can be silenced.
-    let suspected =
-        restrictions.iter().map(|found| ignored_restriction::CODE.at(found.key_span.clone(), "").on_suspicion());
-    let still_suspected: HashSet<_> =
-        unsilenced(suspected.collect()).into_iter().filter_map(|found| found.span).collect();
+    let starts = restrictions.iter().map(|found| found.key_span.start).collect();
+    let covered = ignores.covered(ignored_restriction::CODE, starts);
     let silenced = restrictions
-        .extract_if(.., |found| found.placement != Placement::TopLevel && !still_suspected.contains(&found.key_span));
+        .extract_if(.., |found| found.placement != Placement::TopLevel && covered.contains(&found.key_span.start));
     let has_silenced_restriction = silenced.filter(|found| found.placement == Placement::InBody).count() > 0;
     let has_silenced_field = misplaced_fields.iter().any(|(_, placement)| *placement == Placement::InBody);
     let ignored_in_body =

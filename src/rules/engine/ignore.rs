@@ -36,7 +36,7 @@ impl Ignores {
     /// A comment that is malformed, or names no code, goes to `faults`.
     pub fn of(source: &Source, document: &Document, faults: &mut Vec<Diagnostic>) -> Self {
         let directives = document.comments.iter().filter_map(|span| Some((span, directive(source.slice(span))?)));
-        let (mut all, mut entries) = (Vec::new(), Vec::new());
+        let (mut all, mut entries, mut lead_starts) = (Vec::new(), Vec::new(), HashMap::new());
         for (span, directive) in directives {
             let Directive::Ignore(names) = directive else {
                 faults.push(unused_ignore::malformed(span));
@@ -47,7 +47,9 @@ impl Ignores {
                 entries.sort_by_key(|entry| entry.key_span.start);
             }
             let line = source.line_at(span.start);
-            let entry = entry_of(source, &entries, &line, span);
+            let lead_of =
+                |entry: &Entry| *lead_starts.entry(entry.key_span.start).or_insert_with(|| lead_start(source, entry));
+            let entry = entry_of(&entries, &line, lead_of);
             let (key, key_span) = entry.map(|entry| (entry.key.clone(), entry.span())).unzip();
             for name in names {
                 match find_code(name) {
@@ -83,25 +85,39 @@ impl Ignores {
             let is_named = |found: &Diagnostic| names_of(found.code).any(|other| other == name);
             let is_suspicion = |found: &Diagnostic| is_named(found) && stops_role(found) && found.is_suspicion;
             let start_of = |found: &Diagnostic| found.span.as_ref().map(|span| span.start);
-            let mut starts: Vec<_> =
-                diagnostics.iter().filter(|found| is_suspicion(found)).filter_map(start_of).collect();
-            starts.sort_unstable();
-            let within = |span: &Span| {
-                starts.partition_point(|&at| at < span.start)..starts.partition_point(|&at| at < span.end)
-            };
+            let starts = diagnostics.iter().filter(|found| is_suspicion(found)).filter_map(start_of).collect();
             let has_lesser = diagnostics.iter().any(|found| is_named(found) && !stops_role(found));
-            let mut covered = HashSet::new();
-            for (index, comment) in comments {
-                let on_key = comment.key_span.as_ref().map(within).filter(|range| !range.is_empty());
-                let range = on_key.or_else(|| comment.stands_alone.then(|| within(&self.body))).unwrap_or_default();
-                used.extend((has_lesser || !range.is_empty()).then_some(index));
-                covered.insert(range);
-            }
-            let silenced: HashSet<_> = covered.into_iter().filter_map(|range| starts.get(range)).flatten().collect();
+            used.extend(comments.iter().filter(|_| has_lesser).map(|(index, _)| index));
+            let silenced = self.cover(comments, starts, used);
             let is_silenced = |found: &Diagnostic| start_of(found).is_some_and(|at| silenced.contains(&at));
             diagnostics
                 .retain(|found| !(is_named(found) && !stops_role(found) || is_suspicion(found) && is_silenced(found)));
         }
+    }
+
+    /// Of the places where errors of one code start, those that a comment covers.
+    pub fn covered(&self, code: &Code, starts: Vec<usize>) -> HashSet<usize> {
+        let comments = self.all.iter().enumerate().filter(|(_, comment)| comment.code == code);
+        self.cover(comments.collect(), starts, &mut HashSet::new())
+    }
+
+    fn cover(
+        &self,
+        comments: Vec<(usize, &Ignore)>,
+        mut starts: Vec<usize>,
+        used: &mut HashSet<usize>,
+    ) -> HashSet<usize> {
+        starts.sort_unstable();
+        let within =
+            |span: &Span| starts.partition_point(|&at| at < span.start)..starts.partition_point(|&at| at < span.end);
+        let mut ranges = HashSet::new();
+        for (index, comment) in comments {
+            let on_key = comment.key_span.as_ref().map(within).filter(|range| !range.is_empty());
+            let range = on_key.or_else(|| comment.stands_alone.then(|| within(&self.body))).unwrap_or_default();
+            used.extend((!range.is_empty()).then_some(index));
+            ranges.insert(range);
+        }
+        ranges.into_iter().filter_map(|range| starts.get(range)).flatten().copied().collect()
     }
 }
 
@@ -114,14 +130,17 @@ fn flatten<'a>(entry: &'a Entry, entries: &mut Vec<&'a Entry>) {
     inside(&entry.node, entries);
 }
 
+/// Where a key's line starts, with the comments and blank lines directly above it.
+fn lead_start(source: &Source, entry: &Entry) -> usize {
+    let above = source.slice(&(0..entry.key_span.start)).split_inclusive(['\n', '\r']).rev();
+    let is_lead = |line: &&str| !line.ends_with(['\n', '\r']) || line.trim().is_empty() || line.trim().starts_with('#');
+    entry.key_span.start - above.take_while(is_lead).map(str::len).sum::<usize>()
+}
+
 /// The key on the comment's line, else the key directly below it, else the key whose value it is in.
-fn entry_of<'a>(source: &Source, entries: &[&'a Entry], line: &Span, comment: &Span) -> Option<&'a Entry> {
-    let (above, rest) = entries.split_at(entries.partition_point(|entry| entry.key_span.start < line.start));
-    let is_only_on_line = source.slice(&(line.start..comment.start)).trim().is_empty();
-    let is_adjacent = |entry: &&&Entry| {
-        let mut between = source.slice(&(line.start..entry.key_span.start)).lines();
-        entry.key_span.start < line.end
-            || is_only_on_line && between.all(|text| text.trim().is_empty() || text.trim().starts_with('#'))
-    };
-    rest.first().filter(is_adjacent).or(above.last().filter(|entry| entry.span().end >= line.start)).copied()
+fn entry_of<'a>(entries: &[&'a Entry], line: &Span, mut lead_of: impl FnMut(&Entry) -> usize) -> Option<&'a Entry> {
+    let next = entries.partition_point(|entry| entry.key_span.start < line.start);
+    let adjacent = entries.get(next).filter(|entry| lead_of(entry) <= line.start);
+    let above = || entries.get(next.checked_sub(1)?).filter(|entry| entry.span().end >= line.start);
+    adjacent.or_else(above).copied()
 }

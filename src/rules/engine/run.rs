@@ -127,22 +127,22 @@ impl<'a> Report<'a> {
         self.add(found);
     }
 
-    /// The diagnostics in order, once each. `has_met_every_rule` says that the file serves, so that every rule ran.
-    pub fn finish(mut self, source: &Arc<Source>, has_met_every_rule: bool) -> Vec<Diagnostic> {
+    /// The diagnostics in order, once each. Some rules run only on a file that serves, hence `all_rules_ran`.
+    pub fn finish(mut self, source: &Arc<Source>, all_rules_ran: bool) -> Vec<Diagnostic> {
         if let Some(ignores) = &self.lints.ignores {
-            let idle = ignores.all.iter().enumerate().filter(|(index, _)| !self.used_ignores.contains(index));
+            let unused = ignores.all.iter().enumerate().filter(|(index, _)| !self.used_ignores.contains(index));
             let file = unused_ignore::File {
                 diagnostics: &self.diagnostics,
-                has_met_every_rule,
+                all_rules_ran,
                 has_label: self.lints.has_label,
                 setup: self.setup,
             };
-            self.add(unused_ignore::check(idle.map(|(_, ignore)| ignore), &file));
+            self.add(unused_ignore::check(unused.map(|(_, ignore)| ignore), &file));
         }
         let mut diagnostics = self.diagnostics;
-        safe_fixes::keep_suspicions_visible(&mut diagnostics);
+        safe_fixes::drop_fixes_covering_suspected_keys(&mut diagnostics);
         if self.lints.lacks_allow_list {
-            safe_fixes::keep_refused(&mut diagnostics);
+            safe_fixes::mark_opening_fixes_unsafe(&mut diagnostics);
         }
         sort_and_merge(&mut diagnostics);
         if diagnostics.len() > REPEATS_PER_FILE {

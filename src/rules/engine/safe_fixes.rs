@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::base::diagnostic::Diagnostic;
 
 /// Drops each fix that rewrites the text around a suspected restriction, since that could hide it for good.
-pub fn keep_suspicions_visible(diagnostics: &mut [Diagnostic]) {
+pub fn drop_fixes_covering_suspected_keys(diagnostics: &mut [Diagnostic]) {
     let suspicions = diagnostics.iter().filter(|found| found.is_suspicion);
     let mut starts: Vec<_> = suspicions.filter_map(|found| Some(found.span.as_ref()?.start)).collect();
     if starts.is_empty() {
@@ -20,7 +20,7 @@ pub fn keep_suspicions_visible(diagnostics: &mut [Diagnostic]) {
 }
 
 /// For a refused role with no `allow`. Once its errors are gone it runs with every tool, so its author must look first.
-pub fn keep_refused(diagnostics: &mut [Diagnostic]) {
+pub fn mark_opening_fixes_unsafe(diagnostics: &mut [Diagnostic]) {
     for fix in diagnostics.iter_mut().filter(|found| found.is_error()).filter_map(|found| found.fix.as_mut()) {
         if fix.safe && !fix.is_safe_without_allow {
             let fix = Arc::make_mut(fix);
