@@ -19,15 +19,15 @@ pub const FILE_NAME: &str = ".rolec-ledger.json";
 const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Ledger {
+pub struct OutputLedger {
     version: u32,
     /// By path below the folder, with `/`.
-    pub files: BTreeMap<String, Record>,
+    pub files: BTreeMap<String, OutputRecord>,
     pub context: Context,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Record {
+pub struct OutputRecord {
     /// The SHA-256 of the file. A run that replaces it keeps both hashes, so that an interrupted write is recognised.
     pub hashes: Vec<String>,
     #[serde(flatten)]
@@ -37,14 +37,14 @@ pub struct Record {
     pub parts: Vec<Owner>,
 }
 
-impl Record {
+impl OutputRecord {
     pub fn of(output: &Output<'_>, hashes: Vec<String>) -> Self {
         Self { hashes, owner: output.owner.clone(), parts: output.parts.clone() }
     }
 }
 
-impl Ledger {
-    pub fn new(files: BTreeMap<String, Record>, context: Context) -> Self {
+impl OutputLedger {
+    pub fn new(files: BTreeMap<String, OutputRecord>, context: Context) -> Self {
         Self { version: VERSION, files, context }
     }
 

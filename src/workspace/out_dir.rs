@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::ledger::{Ledger, Record};
+use super::ledger::{OutputLedger, OutputRecord};
 use super::writer::LockedFolder;
 use crate::base::failure::{Failure, quoted_path};
 use crate::base::limits::OUTPUT_BYTES;
@@ -45,13 +45,13 @@ enum State {
 
 impl Plan<'_> {
     pub fn check(&self) -> Result<Changes, Failure> {
-        Ok(self.survey(Ledger::read(self.folder)?.as_ref(), None)?.0)
+        Ok(self.survey(OutputLedger::read(self.folder)?.as_ref(), None)?.0)
     }
 
     /// Everything is staged before anything is replaced, so a full disk changes nothing.
     pub fn write(&self) -> Result<Changes, Failure> {
         let folder = LockedFolder::lock(self.folder)?;
-        let old = Ledger::read(self.folder)?;
+        let old = OutputLedger::read(self.folder)?;
         let stage = folder.scratch_folder()?;
         let (changes, hashes) = self.survey(old.as_ref(), Some(stage.path()))?;
         if !changes.foreign.is_empty() {
@@ -65,15 +65,17 @@ impl Plan<'_> {
                 "nothing was written; move or delete them, or choose another `--out`",
             ));
         }
-        let mut ledger =
-            Ledger::new(old.as_ref().map(|old| old.files.clone()).unwrap_or_default(), self.context(old.as_ref()));
+        let mut ledger = OutputLedger::new(
+            old.as_ref().map(|old| old.files.clone()).unwrap_or_default(),
+            self.context(old.as_ref()),
+        );
         let mut has_two_hashes = false;
         for (output, (hash, _)) in self.outputs.iter().zip(&hashes) {
             let mut known = ledger.files.remove(&output.name).map(|record| record.hashes).unwrap_or_default();
             known.retain(|known| known != hash);
             known.push(hash.clone());
             has_two_hashes |= known.len() > 1;
-            ledger.files.insert(output.name.clone(), Record::of(output, known));
+            ledger.files.insert(output.name.clone(), OutputRecord::of(output, known));
         }
         if old.as_ref() != Some(&ledger) {
             ledger.write(&folder)?;
@@ -83,14 +85,14 @@ impl Plan<'_> {
         if has_two_hashes || !changes.pruned.is_empty() {
             changes.pruned.iter().for_each(|name| _ = ledger.files.remove(name));
             for (output, (hash, _)) in self.outputs.iter().zip(hashes) {
-                ledger.files.insert(output.name.clone(), Record::of(output, vec![hash]));
+                ledger.files.insert(output.name.clone(), OutputRecord::of(output, vec![hash]));
             }
             ledger.write(&folder)?;
         }
         Ok(changes)
     }
 
-    fn context(&self, old: Option<&Ledger>) -> Context {
+    fn context(&self, old: Option<&OutputLedger>) -> Context {
         let Some(old) = old else { return self.context.clone() };
         let parents = || old.files.values().map(|record| record.owner.parent.as_deref().unwrap_or(DEFAULT_PARENT));
         self.context.over(&old.context, |id| parents().any(|parent| parent == id))
@@ -110,7 +112,7 @@ impl Plan<'_> {
     }
 
     /// A bundle is written whole, so a run over a part of its roles would drop the rest.
-    fn refuse_dropping_parts(&self, records: &BTreeMap<String, Record>) -> Result<(), Failure> {
+    fn refuse_dropping_parts(&self, records: &BTreeMap<String, OutputRecord>) -> Result<(), Failure> {
         for (output, record) in self.outputs.iter().filter_map(|output| Some((output, records.get(&output.name)?))) {
             let kept: HashSet<_> = output.parts.iter().collect();
             if let Some(part) =
@@ -129,7 +131,7 @@ impl Plan<'_> {
 
     fn survey(
         &self,
-        ledger: Option<&Ledger>,
+        ledger: Option<&OutputLedger>,
         stage: Option<&Path>,
     ) -> Result<(Changes, Vec<(String, State)>), Failure> {
         self.refuse_collisions()?;
@@ -180,7 +182,7 @@ impl Plan<'_> {
         Ok((changes, hashes))
     }
 
-    fn state(&self, name: &str, wanted: Option<&[u8]>, record: Option<&Record>) -> Result<State, Failure> {
+    fn state(&self, name: &str, wanted: Option<&[u8]>, record: Option<&OutputRecord>) -> Result<State, Failure> {
         let path = self.folder.join(name);
         // Through a link, a write or a removal would land outside the folder.
         let mut between = path.ancestors().skip(1).take(name.matches('/').count());

@@ -13,7 +13,7 @@ use crate::base::limits::ROLE_BYTES;
 use crate::base::parallel;
 use crate::base::text::pretty_json;
 use crate::formats::{FileKind, NATIVE};
-use crate::project::upkeep::{File, Files, Folder, LEDGER_VERSION, Ledger, first_refused};
+use crate::project::upkeep::{File, Files, Folder, LEDGER_VERSION, SeedLedger, first_refused};
 use crate::role::root::{Content, shipped_files};
 use crate::role::setup::Setup;
 
@@ -40,7 +40,7 @@ pub fn read_package(from: Option<&Path>, setup: &Arc<Setup>) -> Result<Files, Fa
     package.retain(|_, file| !matches!(file.kind, FileKind::NotARole(_)));
     let help = "`rolec check --dialect zeta` says what is wrong with it";
     match first_refused(&package, setup) {
-        Some(name) => Err(Failure::with_help(format!("{} is not a sound role", quoted_path(&folder.join(name))), help)),
+        Some(name) => Err(Failure::with_help(format!("{} has errors", quoted_path(&folder.join(name))), help)),
         None if package.is_empty() => Err(Failure::new(format!("found no roles in {}", quoted_path(folder)))),
         None => Ok(package),
     }
@@ -57,7 +57,7 @@ pub fn read(path: &Path, has_pack: bool) -> Result<Folder, Failure> {
 /// Makes the folder on disk what `after` is, and returns a verb and a path for each change.
 ///
 /// The ledger announces each write first, so that a killed run loses no ownership. Writes come
-/// before removals, so that a killed run never uncovers a lower role.
+/// before removals, so that a killed run never brings back a lower role.
 pub fn store(folder: &LockedFolder, before: &Folder, after: &Folder) -> Result<Vec<(&'static str, PathBuf)>, Failure> {
     let write_ledger = |ledger| folder.write(LEDGER, Expected::Anything, &pretty_json(ledger));
     let announced = before.ledger.announcing(&after.ledger);
@@ -81,7 +81,7 @@ pub fn store(folder: &LockedFolder, before: &Folder, after: &Folder) -> Result<V
         folder.remove(name, &file.bytes)?;
         changes.push(("removed", folder.path_of(name)));
     }
-    let finished = Ledger { pending: BTreeMap::new(), ..after.ledger.clone() };
+    let finished = SeedLedger { pending: BTreeMap::new(), ..after.ledger.clone() };
     if finished != before.ledger {
         write_ledger(&finished)?;
     }

@@ -205,7 +205,7 @@ fn seed_leaves_a_role_that_a_broken_lower_file_blocks() {
 #[test]
 fn a_pack_is_judged_as_check_would_judge_it() {
     let project = Project::new().file("pack/pebble.md", role("pebble", "") + "In {{cwd}}.\n");
-    project.run(2, "roles seed --dir roles --from pack").tells("not a sound role");
+    project.run(2, "roles seed --dir roles --from pack").tells("pebble.md` has errors");
     assert!(!project.has("roles"));
     project.run(0, "roles seed --dir roles --from pack --host dsh-0.1");
     let project = project

@@ -63,13 +63,13 @@ pub fn restore(role: Option<&str>, force: bool, pack: &Pack, at: &Location) -> O
     let lower = workspace.lower_ids(zeta_folder(&workspace)?.1)?;
     change(&workspace, pack, &package, force, |folder| match &id {
         Some(id) if lower.contains(id) => {
-            folder.uncover(id);
+            folder.remove_files_of(id);
             Ok(())
         }
         Some(id) => folder.restore(id, &package),
         None => {
             let ids = package.values().filter_map(|file| file.id.as_deref());
-            ids.filter(|id| lower.contains(*id)).for_each(|id| folder.uncover(id));
+            ids.filter(|id| lower.contains(*id)).for_each(|id| folder.remove_files_of(id));
             folder.restore_all(&without(&package, &lower))
         }
     })

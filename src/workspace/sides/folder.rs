@@ -12,12 +12,12 @@ use crate::formats::NATIVE;
 use crate::output::diff::{Side, stored};
 use crate::output::files::OutputKind;
 use crate::role::config;
-use crate::workspace::ledger::{self, Ledger};
+use crate::workspace::ledger::{self, OutputLedger};
 use crate::workspace::{discovery, files, listing};
 
 /// Absent for a folder that was not compiled into. Each manifest must be as the ledger has it.
 pub fn read(folder: &Path) -> Result<Option<Side>, Failure> {
-    let Some(ledger) = Ledger::read(folder)? else {
+    let Some(ledger) = OutputLedger::read(folder)? else {
         return if stray_manifest(folder, |_| false)?.is_none() || holds_sources(folder)? {
             Ok(None)
         } else {

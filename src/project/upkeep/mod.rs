@@ -1,10 +1,13 @@
 //! Seeding a role folder, and what the settings page does to it. All of it goes by id.
 
+mod ledger;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use ledger::{LEDGER_VERSION, SeedLedger, SeedRecord};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::summary::Summary;
 use super::{Project, Scope};
@@ -16,43 +19,6 @@ use crate::role::root::{RoleFile, Root, stem};
 use crate::role::setup::Setup;
 use crate::syntax::declaration::role_id;
 use crate::syntax::quote;
-
-pub const LEDGER_VERSION: u32 = 1;
-
-/// What a package wrote into a folder. The plugin's ledger has the same shape.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Ledger {
-    pub version: u32,
-    pub roles: BTreeMap<String, Record>,
-    /// The records of files that a run is about to write. Only an interrupted run leaves any.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub pending: BTreeMap<String, Record>,
-}
-
-impl Ledger {
-    /// This ledger, with the files that `next` newly owns as pending.
-    pub fn announcing(&self, next: &Self) -> Self {
-        let mut pending = next.roles.clone();
-        pending.retain(|name, record| record.mine && self.roles.get(name) != Some(record));
-        Self { pending, ..self.clone() }
-    }
-}
-
-impl Default for Ledger {
-    fn default() -> Self {
-        Self { version: LEDGER_VERSION, roles: BTreeMap::new(), pending: BTreeMap::new() }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Record {
-    pub hash: String,
-    /// The package owns the file.
-    pub mine: bool,
-    /// That package is a team's own, which the shipped roles must not refresh.
-    #[serde(default, rename = "fromPack", skip_serializing_if = "std::ops::Not::not")]
-    pub is_from_pack: bool,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -97,9 +63,9 @@ pub type Files = BTreeMap<String, File>;
 #[derive(Clone, Debug, Default)]
 pub struct Folder {
     pub files: Files,
-    pub ledger: Ledger,
+    pub ledger: SeedLedger,
     /// The plugin's ledger, which rolec only reads.
-    pub plugin_ledger: Ledger,
+    pub plugin_ledger: SeedLedger,
     /// The package at hand is a team's own.
     pub has_pack: bool,
 }
@@ -139,7 +105,7 @@ impl Folder {
                 (None, None) => true,
                 (None, Some(_)) => false,
                 (Some(_), None) => continue,
-                (Some(record), Some(_)) if self.is_out_of_reach(record) => continue,
+                (Some(record), Some(_)) if self.belongs_to_absent_pack(record) => continue,
                 (Some(record), Some(file)) => {
                     record.mine && record.hash == sha256(&file.bytes) && file.id == packaged.id
                 }
@@ -150,7 +116,7 @@ impl Folder {
                 self.ledger
                     .roles
                     .entry(name.clone())
-                    .or_insert(Record { hash: sha256(&packaged.bytes), mine: false, is_from_pack: false })
+                    .or_insert(SeedRecord { hash: sha256(&packaged.bytes), mine: false, is_from_pack: false })
                     .mine = false;
             }
         }
@@ -174,11 +140,11 @@ impl Folder {
 
     fn own(&mut self, name: &str, packaged: &File) {
         self.files.insert(name.to_owned(), packaged.clone());
-        let record = Record { hash: sha256(&packaged.bytes), mine: true, is_from_pack: self.has_pack };
+        let record = SeedRecord { hash: sha256(&packaged.bytes), mine: true, is_from_pack: self.has_pack };
         self.ledger.roles.insert(name.to_owned(), record);
     }
 
-    fn is_out_of_reach(&self, record: &Record) -> bool {
+    fn belongs_to_absent_pack(&self, record: &SeedRecord) -> bool {
         record.is_from_pack && !self.has_pack
     }
 
@@ -186,7 +152,7 @@ impl Folder {
     fn is_pristine(&self, name: &str, file: &File, package: &Files) -> bool {
         let hash = sha256(&file.bytes);
         let is_recorded =
-            |ledger: &Ledger| ledger.roles.get(name).is_some_and(|record| record.mine && record.hash == hash);
+            |ledger: &SeedLedger| ledger.roles.get(name).is_some_and(|record| record.mine && record.hash == hash);
         package.values().any(|packaged| packaged.bytes == file.bytes)
             || is_recorded(&self.ledger)
             || is_recorded(&self.plugin_ledger)
@@ -209,7 +175,8 @@ impl Folder {
     pub fn edits_lost_in(&self, after: &Self, package: &Files) -> Vec<&String> {
         let is_plain_stub = |file: &File| file.id.as_deref().is_some_and(|id| file.bytes == stub(id));
         let changed = self.files.iter().filter(|(name, file)| after.files.get(*name) != Some(file));
-        let is_packs = |name: &str| self.ledger.roles.get(name).is_some_and(|record| self.is_out_of_reach(record));
+        let is_packs =
+            |name: &str| self.ledger.roles.get(name).is_some_and(|record| self.belongs_to_absent_pack(record));
         changed
             .filter(|(name, file)| is_packs(name) || !self.is_pristine(name, file, package) && !is_plain_stub(file))
             .map(|(name, _)| name)
@@ -227,7 +194,7 @@ impl Folder {
         if let Some(other) = in_the_way.find(|other| *other != id) {
             return Err(format!("{} holds the role {}; rename that file first", quoted(name), quoted(other)));
         }
-        self.uncover(id);
+        self.remove_files_of(id);
         self.files.insert(name.to_owned(), file);
         Ok(())
     }
@@ -240,7 +207,7 @@ impl Folder {
             || file.id.as_ref() != Some(&id)
             || first_refused(&[(name.clone(), file.clone())].into(), setup).is_some()
         {
-            return Err(format!("the text is not a sound role {}", quoted(&id)));
+            return Err(format!("the text for {} has errors", quoted(&id)));
         }
         self.replace(&id, &name, file)
     }
@@ -266,7 +233,7 @@ impl Folder {
         } else if held.is_empty() {
             Err(format!("there is no role {}", quoted(id)))
         } else {
-            self.uncover(id);
+            self.remove_files_of(id);
             Ok(())
         }
     }
@@ -283,8 +250,8 @@ impl Folder {
         package.values().filter_map(|file| file.id.as_deref()).try_for_each(|id| self.restore(id, package))
     }
 
-    /// Removes what overrides or disables a lower root's role, so that it serves again.
-    pub fn uncover(&mut self, id: &str) {
+    /// Removes every file with this id, and leaves no stub. A lower root's role then serves again.
+    pub fn remove_files_of(&mut self, id: &str) {
         self.files.retain(|_, file| file.id.as_deref() != Some(id));
     }
 }
