@@ -16,8 +16,11 @@ use crate::project::Scope;
 use crate::project::fix::Fixed;
 use crate::resolve::roster::Status;
 use crate::workspace::terminal;
-use crate::workspace::writer::{Rewrite, rewrite_all};
+use crate::workspace::writer::{Original, Rewrite, Unwritten, rewrite_all};
 use crate::workspace::{Inputs, Workspace};
+
+/// How often `--fix` starts again, when other runs keep changing its files before it gets their lock.
+const FIX_ATTEMPTS: usize = 10;
 
 /// Report every diagnostic, and write no output files
 #[derive(clap::Args)]
@@ -70,12 +73,8 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 fn check(args: &Args, mut workspace: Workspace) -> Outcome {
-    if !args.fix && !args.diff {
-        let analysis = workspace.analyse(Scope::Reported);
-        return print(args, workspace, analysis);
-    }
-    let (fixed, analysis) = workspace.fix(args.unsafe_fixes);
     if args.diff {
+        let (fixed, analysis) = workspace.fix(args.unsafe_fixes);
         terminal::tell(&format!(
             "Would fix {}. That leaves {}.\n",
             counted(fixed.len(), "file"),
@@ -85,15 +84,49 @@ fn check(args: &Args, mut workspace: Workspace) -> Outcome {
         let verdict = Verdict::findings_if(!fixed.is_empty() || fails(args, &analysis));
         return verdict.after(terminal::print_exactly(|out| out.write_all(patch.as_bytes())));
     }
+    if args.fix {
+        return fix(args, workspace);
+    }
+    let analysis = workspace.analyse(Scope::Reported);
+    print(args, workspace, analysis)
+}
+
+/// Fixes every file that it can, and reports the files as they then are on disk.
+fn fix(args: &Args, mut workspace: Workspace) -> Outcome {
+    let mut unwritten = Vec::new();
+    for _ in 0..FIX_ATTEMPTS {
+        let analysis;
+        (unwritten, analysis) = write_fixes(args, &mut workspace);
+        if unwritten.is_empty() {
+            return print(args, workspace, analysis);
+        }
+        workspace.reread()?;
+        if !unwritten.iter().any(|file| file.is_outdated) {
+            break;
+        }
+    }
+    let analysis = workspace.analyse(Scope::Reported);
+    let printed = print(args, workspace, analysis);
+    unwritten.iter().for_each(|file| super::report(&file.failure));
+    printed?;
+    Err(Failure::new(format!("could not fix {}", counted(unwritten.len(), "file"))))
+}
+
+/// The analysis is of the fixed texts, whether or not they were written.
+fn write_fixes(args: &Args, workspace: &mut Workspace) -> (Vec<Unwritten>, Analysis) {
+    let (fixed, analysis) = workspace.fix(args.unsafe_fixes);
     let bytes = parallel::map(&fixed, |file| (file.before.encode(), file.after.encode()));
-    let rewrites = fixed.iter().zip(&bytes).map(|(file, (old, new))| Rewrite { path: &file.path, old, new });
+    let rewrites = fixed.iter().zip(&bytes).map(|(file, (old, new))| Rewrite {
+        path: &file.path,
+        old: Original { bytes: old, kind: file.kind },
+        new,
+    });
     let written = rewrite_all(&rewrites.collect::<Vec<_>>());
     let log = fixed.iter().zip(&written).filter(|(_, written)| written.is_ok()).flat_map(|(file, _)| {
         file.fixes.iter().map(|(code, title)| format!("fixed {} [{code}]: {title}\n", printable(&file.after.path)))
     });
     terminal::tell(&log.collect::<String>());
-    written.into_iter().collect::<Result<(), Failure>>()?;
-    print(args, workspace, analysis)
+    (written.into_iter().filter_map(Result::err).collect(), analysis)
 }
 
 fn fails(args: &Args, analysis: &Analysis) -> bool {

@@ -9,9 +9,10 @@ use crate::base::parallel;
 use crate::formats;
 use crate::output::import_report::{FileReport, ImportStatus, Report};
 use crate::project::import::{Destination, ModelMapping, NoRole, Target, import};
+use crate::project::upkeep::plain_root;
 use crate::workspace::paths::Place;
 use crate::workspace::terminal;
-use crate::workspace::writer::LockedFolder;
+use crate::workspace::writer::{LockedFolder, Original};
 use crate::workspace::{Configured, Inputs, Settings, Workspace, files, role_folder, sources};
 
 /// Turn other hosts' agents into zeta roles, never wider than their sources
@@ -71,7 +72,8 @@ pub fn run(args: &Args) -> Outcome {
         let message = format!("{} is read as {}, where no tool list is enforced", quoted_path(&args.out), root.dialect);
         return Err(Failure::with_help(message, "choose another folder, or give it the dialect `zeta` in rolec.toml"));
     }
-    let (present, lower) = (role_folder::read_files(&args.out)?, workspace.lower_ids(&out)?);
+    let root = root.map_or_else(plain_root, |(_, root, _)| root.clone());
+    let (present, lower) = (role_folder::read_files(&args.out, &root)?, workspace.lower_ids(&out)?);
     let destination = Destination::new(&present, lower, args.force);
     let failure = std::sync::OnceLock::new();
     let report = Report::new(parallel::map_owned(imported, |file| {
@@ -93,9 +95,9 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 fn store(folder: &LockedFolder, target: &Target<'_>) -> Result<ImportStatus, Failure> {
-    if target.old == Some(&target.new) {
+    if target.old.is_some_and(|old| old.bytes == target.new) {
         return Ok(ImportStatus::Unchanged);
     }
-    folder.write(&target.name, target.old.into(), &target.new)?;
+    folder.write(&target.name, target.old.map(Original::from).into(), &target.new)?;
     Ok(if target.old.is_some() { ImportStatus::Replaced } else { ImportStatus::Written })
 }

@@ -7,6 +7,7 @@ use crate::base::diagnostic::{Diagnostic, Fix};
 use crate::base::parallel;
 use crate::base::source::Source;
 use crate::base::splice::Splice;
+use crate::formats::FileKind;
 use crate::role::root::{Content, RoleFile};
 
 /// One fix can uncover the next, as `alow: a, b` becomes `allow: a, b` and then a list. No chain is this long.
@@ -15,6 +16,8 @@ pub const ROUNDS: usize = 12;
 #[derive(Debug)]
 pub struct Fixed {
     pub path: std::path::PathBuf,
+    /// What the file was before any fix.
+    pub kind: FileKind,
     pub before: Source,
     pub after: Source,
     /// The code and title of each fix, in the order that they were applied.
@@ -41,7 +44,7 @@ pub fn fix_all(project: &mut Project, takes_unsafe: bool) -> (Vec<Fixed>, Analys
             let edited = RoleFile { content: Content::Bytes(after.encode().into()), ..file.file().clone() };
             project.set_file(file.root_index, &file.file().name, Some(edited));
             if let Content::OnDisk(path) = &file.file().content {
-                fixed.insert(file.id, Fixed { path: path.clone(), before, after, fixes });
+                fixed.insert(file.id, Fixed { path: path.clone(), kind: file.kind(), before, after, fixes });
             } else if let Some(earlier) = fixed.get_mut(&file.id) {
                 earlier.after = after;
                 earlier.fixes.extend(fixes);

@@ -18,7 +18,7 @@ pub mod sources;
 pub mod terminal;
 pub mod writer;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 pub use inputs::{Inputs, Settings};
@@ -135,6 +135,22 @@ impl Workspace {
         self.with_own_warnings(analysis)
     }
 
+    /// Lists the roots again, and forgets what was read or edited. The settings stay, since a pipe can be read only once.
+    pub fn reread(&mut self) -> Result<(), Failure> {
+        let mut changes = Vec::new();
+        for (index, root, place) in self.roots_on_disk() {
+            let known = self.project.files().filter(|(other, ..)| *other == index);
+            let mut known: HashMap<_, _> = known.map(|(.., file)| (&file.name, file.is_reported)).collect();
+            for mut file in listing::list(&place.absolute, root.dialect.plugin())? {
+                file.is_reported = known.remove(&file.name).unwrap_or_else(|| self.is_in_scope(&root.path));
+                changes.push((index, file.name.clone(), Some(file)));
+            }
+            changes.extend(known.into_keys().map(|name| (index, name.clone(), None)));
+        }
+        changes.into_iter().for_each(|(index, name, file)| _ = self.project.set_file(index, &name, file));
+        Ok(())
+    }
+
     /// Applies fixes in memory. See [`fix::fix_all`].
     pub fn fix(&mut self, takes_unsafe: bool) -> (Vec<fix::Fixed>, Analysis) {
         let (fixed, analysis) = fix::fix_all(&mut self.project, takes_unsafe);
@@ -165,7 +181,7 @@ impl Workspace {
         let mut ids = HashSet::new();
         for (_, root, place) in self.native_roots() {
             if !is_own(place) && Some(root.layer) <= layer {
-                let mut files = role_folder::read_files(&place.absolute)?;
+                let mut files = role_folder::read_files(&place.absolute, root)?;
                 // A seeded copy limits nothing.
                 files.retain(|_, file| shipped_files().all(|(_, bytes)| bytes != file.bytes));
                 // A broken file also blocks the role that its name spells.

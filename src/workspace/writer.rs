@@ -1,8 +1,10 @@
 //! The one way to write or remove a user's file.
 //!
 //! A file is replaced whole or not at all, under its folder's lock, and only if it is still as rolec read it.
+//! Another plugin's file is never replaced, renamed or removed.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -13,23 +15,47 @@ use super::files::read_if_present;
 use crate::base::failure::{Failure, quoted_path};
 use crate::base::limits::ROLE_BYTES;
 use crate::base::parallel;
+use crate::formats::FileKind;
 
 /// The name of work in progress is this prefix, then this many random letters and digits.
-const TEMPORARY_PREFIX: &str = ".rolec-tmp";
+/// Whatever has such a name is deleted, so the prefix holds a token that no user would pick.
+const TEMPORARY_PREFIX: &str = ".rolec-tmp-7c1e94d0b35a-";
 const RANDOM_LETTERS: usize = 6;
+
+/// A role file as rolec read it.
+#[derive(Clone, Copy)]
+pub struct Original<'a> {
+    pub bytes: &'a [u8],
+    /// What `check` takes it for, in its own root.
+    pub kind: FileKind,
+}
+
+impl Original<'_> {
+    /// Every change passes through this. A command may also ask first, to spare the user a lesser error.
+    pub fn confirm_ours(self, path: &Path) -> Result<(), Failure> {
+        if !matches!(self.kind, FileKind::OtherPlugin(_)) {
+            return Ok(());
+        }
+        let message = format!("{} looks like another plugin's file, so it was left alone", quoted_path(path));
+        Err(Failure::with_help(
+            message,
+            "if it is a zeta role, add `id` and `when` to it; if not, give zeta a folder of its own",
+        ))
+    }
+}
 
 /// What a file must hold for rolec to go ahead.
 #[derive(Clone, Copy)]
 pub enum Expected<'a> {
     Absent,
-    Bytes(&'a [u8]),
+    Role(Original<'a>),
     /// For rolec's own ledgers, which the lock alone protects.
     Anything,
 }
 
-impl<'a> From<Option<&'a [u8]>> for Expected<'a> {
-    fn from(bytes: Option<&'a [u8]>) -> Self {
-        bytes.map_or(Self::Absent, Self::Bytes)
+impl<'a> From<Option<Original<'a>>> for Expected<'a> {
+    fn from(original: Option<Original<'a>>) -> Self {
+        original.map_or(Self::Absent, Self::Role)
     }
 }
 
@@ -54,6 +80,10 @@ impl LockedFolder {
         Ok(Self { path: path.to_owned(), _lock: acquire().map_err(Failure::to("write to", folder))? })
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub fn path_of(&self, name: impl AsRef<Path>) -> PathBuf {
         self.path.join(name)
     }
@@ -61,24 +91,43 @@ impl LockedFolder {
     /// Writes a file with its old owner and mode. A link is replaced, and what it points to is left alone.
     pub fn write(&self, name: impl AsRef<Path>, expected: Expected<'_>, bytes: &[u8]) -> Result<(), Failure> {
         let path = self.path_of(name);
-        let old = writable_file(&path)?;
+        let old = replaceable_file(&path, expected)?;
         let staged = self.stage(bytes, old.as_ref()).map_err(Failure::to("write", &path))?;
         // Staging is slow and an editor takes no lock, so the comparison comes last.
         confirm_unchanged(&path, expected)?;
         staged.persist(&path).map(drop).map_err(|failure| Failure::to("write", &path)(failure.error))
     }
 
-    pub fn remove(&self, name: &str, expected: &[u8]) -> Result<(), Failure> {
-        let path = self.path_of(name);
-        writable_file(&path)?;
-        confirm_unchanged(&path, Expected::Bytes(expected))?;
+    pub fn remove(&self, name: &str, original: Original<'_>) -> Result<(), Failure> {
+        let (path, expected) = (self.path_of(name), Expected::Role(original));
+        changeable_file(&path, expected)?;
+        confirm_unchanged(&path, expected)?;
         fs::remove_file(&path).map_err(Failure::to("remove", &path))
     }
 
-    pub fn rename(&self, old_name: &str, new_name: &str) -> Result<(), Failure> {
-        let path = self.path_of(old_name);
-        writable_file(&path)?;
+    /// Changes the case of a file's name, unless another file has the new spelling.
+    pub fn respell(&self, old_name: &str, new_name: &str, original: Original<'_>) -> Result<(), Failure> {
+        let (path, expected) = (self.path_of(old_name), Expected::Role(original));
+        changeable_file(&path, expected)?;
+        confirm_unchanged(&path, expected)?;
+        // Where case does not count, the new name opens the old file, so only a listing tells the two apart.
+        let folder = self.path.join(".");
+        for entry in fs::read_dir(&folder).map_err(Failure::to("read", &self.path))? {
+            if entry.map_err(Failure::to("read", &self.path))?.file_name() == new_name {
+                return Err(changed_meanwhile(&self.path_of(new_name)));
+            }
+        }
         fs::rename(&path, self.path_of(new_name)).map_err(Failure::to("rename", &path))
+    }
+
+    /// Fails if [`LockedFolder::write`] would refuse this file.
+    pub fn confirm_replaceable(&self, name: &str, original: Original<'_>) -> Result<(), Failure> {
+        replaceable_file(&self.path_of(name), Expected::Role(original)).map(drop)
+    }
+
+    /// Fails if [`LockedFolder::remove`] would refuse this file.
+    pub fn confirm_removable(&self, name: &str, original: Original<'_>) -> Result<(), Failure> {
+        changeable_file(&self.path_of(name), Expected::Role(original)).map(drop)
     }
 
     /// A scratch folder on the same file system, from which files can be renamed into place.
@@ -105,19 +154,32 @@ impl LockedFolder {
 /// New bytes for a file that exists.
 pub struct Rewrite<'a> {
     pub path: &'a Path,
-    pub old: &'a [u8],
+    pub old: Original<'a>,
     pub new: &'a [u8],
 }
 
+/// Why a [`Rewrite`] was not made.
+pub struct Unwritten {
+    pub failure: Failure,
+    /// The file had changed by the time that its folder was locked, so a new reading may succeed.
+    pub is_outdated: bool,
+}
+
+/// The file that an edit of `path` goes to: itself, or the one that it links to.
+pub fn link_target(path: &Path) -> PathBuf {
+    path.is_symlink().then(|| fs::canonicalize(path).ok()).flatten().unwrap_or_else(|| path.to_owned())
+}
+
+pub fn folder_and_name(path: &Path) -> (&Path, &OsStr) {
+    (path.parent().unwrap_or(Path::new("")), path.file_name().unwrap_or_default())
+}
+
 /// Rewrites files in any folders, through any links. It returns an outcome for each, in their order.
-pub fn rewrite_all(rewrites: &[Rewrite<'_>]) -> Vec<Result<(), Failure>> {
-    let targets = parallel::map(rewrites, |rewrite| match rewrite.path {
-        link if link.is_symlink() => fs::canonicalize(link).unwrap_or_else(|_| link.to_owned()),
-        file => file.to_owned(),
-    });
+pub fn rewrite_all(rewrites: &[Rewrite<'_>]) -> Vec<Result<(), Unwritten>> {
+    let targets = parallel::map(rewrites, |rewrite| link_target(rewrite.path));
     let mut by_folder: BTreeMap<&Path, Vec<_>> = BTreeMap::new();
     for (index, (target, rewrite)) in targets.iter().zip(rewrites).enumerate() {
-        let (folder, name) = (target.parent().unwrap_or(Path::new("")), target.file_name().unwrap_or_default());
+        let (folder, name) = folder_and_name(target);
         by_folder.entry(folder).or_default().push((index, name, rewrite));
     }
     // Only one lock is held at a time, so two runs cannot wait for each other.
@@ -125,8 +187,13 @@ pub fn rewrite_all(rewrites: &[Rewrite<'_>]) -> Vec<Result<(), Failure>> {
     for (folder, files) in by_folder {
         let locked = LockedFolder::lock(folder);
         outcomes.extend(parallel::map(&files, |&(index, name, Rewrite { old, new, .. })| {
-            let locked = locked.as_ref().map_err(Failure::clone);
-            (index, locked.and_then(|folder| folder.write(name, Expected::Bytes(old), new)))
+            let (expected, refused) = (Expected::Role(*old), |failure| Unwritten { failure, is_outdated: false });
+            let outcome = locked.as_ref().map_err(|failure| refused(failure.clone())).and_then(|folder| {
+                confirm_unchanged(&folder.path_of(name), expected)
+                    .map_err(|failure| Unwritten { failure, is_outdated: true })?;
+                folder.write(name, expected, new).map_err(refused)
+            });
+            (index, outcome)
         }));
     }
     outcomes.into_values().collect()
@@ -149,8 +216,32 @@ fn clear_leftovers(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// Like [`changeable_file`], for a file that a new one will replace.
+fn replaceable_file(path: &Path, expected: Expected<'_>) -> Result<Option<Metadata>, Failure> {
+    let file = changeable_file(path, expected)?;
+    // A role's other names would keep the old text, and its old limits. A ledger is about its own folder alone.
+    if matches!(expected, Expected::Role(_)) && file.as_ref().is_some_and(has_other_names) {
+        let message = format!("{} has other hard links, so it was left alone", quoted_path(path));
+        return Err(Failure::with_help(message, "edit it in place, or use symbolic links"));
+    }
+    Ok(file)
+}
+
+#[cfg(unix)]
+fn has_other_names(file: &Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::nlink(file) > 1
+}
+
+#[cfg(not(unix))]
+fn has_other_names(_: &Metadata) -> bool {
+    false
+}
+
 /// The regular file at `path`, if there is one. A rename would get past its mode, so the mode is checked here.
-fn writable_file(path: &Path) -> Result<Option<Metadata>, Failure> {
+fn changeable_file(path: &Path, expected: Expected<'_>) -> Result<Option<Metadata>, Failure> {
+    if let Expected::Role(original) = expected {
+        original.confirm_ours(path)?;
+    }
     let Some(file) = fs::symlink_metadata(path).ok().filter(Metadata::is_file) else { return Ok(None) };
     #[cfg(unix)]
     let is_denied = rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_err();
@@ -183,11 +274,29 @@ fn confirm_unchanged(path: &Path, expected: Expected<'_>) -> Result<(), Failure>
     let expected = match expected {
         Expected::Anything => return Ok(()),
         Expected::Absent => None,
-        Expected::Bytes(bytes) => Some(bytes),
+        Expected::Role(original) => Some(original.bytes),
     };
-    if read_if_present(path, ROLE_BYTES)?.as_deref() == expected {
-        return Ok(());
-    }
+    if read_if_present(path, ROLE_BYTES)?.as_deref() == expected { Ok(()) } else { Err(changed_meanwhile(path)) }
+}
+
+fn changed_meanwhile(path: &Path) -> Failure {
     let message = format!("{} changed while rolec was working, so it was left alone", quoted_path(path));
-    Err(Failure::with_help(message, "run the command again"))
+    Failure::with_help(message, "run the command again")
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn respelling_takes_no_file_that_changed_or_appeared() {
+        let scratch = tempfile::tempdir().unwrap();
+        let folder = LockedFolder::lock(scratch.path()).unwrap();
+        let respell = |bytes| folder.respell("a.md", "A.md", Original { bytes, kind: FileKind::Role });
+        fs::write(folder.path_of("a.md"), "saved").unwrap();
+        assert!(respell(b"read").is_err());
+        fs::write(folder.path_of("A.md"), "appeared").unwrap();
+        assert!(respell(b"saved").is_err());
+        assert_eq!(fs::read(folder.path_of("A.md")).unwrap(), b"appeared");
+    }
 }

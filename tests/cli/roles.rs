@@ -213,3 +213,41 @@ fn a_pack_is_judged_as_check_would_judge_it() {
         .file("host.json", r#"{"variables": ["beach"]}"#);
     project.run(0, "roles seed --dir roles --from pack --host host.json").prints("replaced roles/pebble.md");
 }
+
+#[test]
+fn any_error_stops_a_pack() {
+    for (settings, fields) in [
+        ("[policy]\nrequire-allow = true", ""),
+        // The shell is that of a shipped role.
+        ("[policy]\ndeny-tools = ['bash']", "allow: [read, delegate]"),
+        ("[lint]\nunknown-tool = 'error'", "allow: [read, grpe]"),
+    ] {
+        let project = Project::new().file("rolec.toml", settings).file("pack/pebble.md", role("pebble", fields));
+        project.run(1, "check pack");
+        project.run(2, "roles seed --dir roles --from pack").tells("pebble.md` has errors");
+        assert!(!project.has("roles"));
+    }
+}
+
+#[test]
+fn a_pack_is_judged_in_the_folder_that_it_goes_to() {
+    let project = Project::new().file("pack/pebble.md", "---\ndescription: Counts.\n---\nCount.\n");
+    project.run(2, "roles seed --dir .dsh/agents --from pack").tells("another plugin's file");
+}
+
+#[test]
+fn list_holds_to_the_policy_only_what_check_does() {
+    let project = Project::new().file("rolec.toml", "[policy]\nrequire-allow = true").role("pebble", "allow: [read]");
+    project.run(0, "check");
+    let worker = &listed(&project)["worker"];
+    assert_eq!((&worker["state"], &worker["can"]["shell"]), (&json!("ok"), &json!("direct")));
+    project.role("stone", "").run(1, "roles list").prints("(error)").tells("`stone` has no enforced allow list");
+}
+
+#[test]
+fn set_can_write_the_allow_that_an_ignored_key_meant() {
+    let project = Project::new().role("pebble", "tools: [read]").role("stone", "disabled: true\nsandy: true");
+    project.run(0, "roles set pebble allow read").tells("remove it");
+    assert_eq!(project.read("roles/pebble.md"), role("pebble", "tools: [read]\nallow: [read]"));
+    project.run(2, "roles set stone disabled false");
+}

@@ -5,7 +5,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::support::{Project, role};
+use crate::support::{Project, each, role};
 
 const FILE: &str = "roles/pebble.md";
 const REWRITES: [&str; 4] = [
@@ -63,9 +63,97 @@ fn a_read_only_file_is_refused() {
 #[test]
 fn the_leftovers_of_a_killed_run_are_cleared_and_nothing_else() {
     for command in REWRITES {
-        let project = project().file("roles/.rolec-tmpAb12Cd", "half").file("roles/.rolec-tmp-notes", "mine");
+        let (leftover, own) = ("roles/.rolec-tmp-7c1e94d0b35a-Ab12Cd", "roles/.rolec-tmpbackup/notes");
+        let project = project().file(leftover, "half").file(own, "mine");
         project.run(0, command);
-        assert!(!project.has("roles/.rolec-tmpAb12Cd") && project.has("roles/.rolec-tmp-notes"), "{command}");
+        assert!(!project.has(leftover) && project.has(own), "{command}");
+    }
+}
+
+#[test]
+fn a_file_with_other_hard_links_is_not_split() {
+    for command in REWRITES {
+        let project = project();
+        fs::hard_link(project.path(FILE), project.path("twin")).unwrap();
+        project.run(2, command).tells("roles/pebble.md` has other hard links");
+        assert_eq!(project.read(FILE), project.read("twin"), "{command}");
+        project.run(0, "roles remove pebble --force");
+    }
+}
+
+#[test]
+fn another_plugins_file_is_refused() {
+    let commands = [
+        "roles set reviewer effort banana",
+        "roles set reviewer route deepseek-flash",
+        "roles set reviewer allow read",
+        "roles remove reviewer",
+        "roles remove reviewer --force",
+        "roles restore reviewer --force",
+        "roles restore --all --force",
+        "import old --out .dsh/agents --force",
+    ];
+    for name in ["reviewer", "Reviewer"] {
+        let text = "---\nname: reviewer\ndescription: Reads.\ntools: read, grep\nmodel: a/b\n---\nRead.\n";
+        let project = Project::new()
+            .file(&format!(".dsh/agents/{name}.md"), text)
+            .file(".dsh/agents/critic.md", text.replace("reviewer", "critic"))
+            .file("old/critic.md", "---\nname: critic\ndescription: Counts.\ntools: Glob\n---\nCount.\n");
+        let before = project.snapshot("");
+        for command in commands {
+            project.run(2, command).tells("looks like another plugin's file");
+            assert_eq!(project.snapshot(""), before, "{command}");
+        }
+        project.run(1, "roles list").prints("(other-plugin)").never_says("edited");
+    }
+}
+
+#[test]
+fn fix_goes_on_past_a_file_that_it_cannot_write() {
+    let project = project().role("stone", "alow: [read]").role("flint", "alow: [read]");
+    for name in [FILE, "roles/flint.md"] {
+        fs::set_permissions(project.path(name), Permissions::from_mode(0o444)).unwrap();
+    }
+    let run = project.run(2, "check --fix --format json");
+    run.tells("pebble.md` is read-only").tells("flint.md` is read-only");
+    assert_eq!(each(&run.json()["diagnostics"], "file"), ["roles/flint.md", FILE]);
+    assert_eq!(project.read("roles/stone.md"), role("stone", "allow: [read]"));
+}
+
+/// Starts rolec, and returns once it waits for a lock.
+#[cfg(target_os = "linux")]
+fn waiting(project: &Project, command: &str) -> std::process::Child {
+    let child = project.command(command).spawn().unwrap();
+    let is_waiting = |line: &str| line.contains("->") && line.contains(&format!(" {} ", child.id()));
+    wait_until(|| fs::read_to_string("/proc/locks").unwrap().lines().any(is_waiting));
+    child
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn runs_that_waited_build_on_each_others_edits() {
+    let commands = [
+        "roles set pebble effort max",
+        "roles set pebble route deepseek-flash",
+        "check --fix",
+        "check --fix",
+        "roles set reviewer effort low",
+        "roles set reviewer route deepseek-flash",
+    ];
+    for roots in ["['roles']", "['pack', 'roles']"] {
+        let project = project().file("rolec.toml", format!("roots = {roots}"));
+        let lock = fs::File::open(project.path("roles")).unwrap();
+        lock.lock().unwrap();
+        let children = commands.map(|command| waiting(&project, command));
+        lock.unlock().unwrap();
+        for output in children.map(|child| child.wait_with_output().unwrap()) {
+            assert!(output.status.success(), "{output:?}");
+        }
+        for (name, effort) in [(FILE, "effort: max"), ("roles/reviewer.md", "effort: low")] {
+            let text = project.read(name);
+            assert!(text.contains(effort) && text.contains("deepseek-flash"), "{text}");
+        }
+        project.run(0, "check").never_says("comment-cuts-text");
     }
 }
 
@@ -76,9 +164,7 @@ fn a_writer_waits_for_the_folders_lock() {
         let project = project();
         let (text, lock) = (project.read(FILE), fs::File::open(project.path("roles")).unwrap());
         lock.lock().unwrap();
-        let mut child = project.command(command).spawn().unwrap();
-        let is_waiting = |line: &str| line.contains("->") && line.contains(&format!(" {} ", child.id()));
-        wait_until(|| fs::read_to_string("/proc/locks").unwrap().lines().any(is_waiting));
+        let mut child = waiting(&project, command);
         assert_eq!(project.read(FILE), text, "{command}");
         lock.unlock().unwrap();
         assert!(child.wait().unwrap().success() && project.read(FILE) != text, "{command}");
@@ -133,5 +219,24 @@ fn a_seed_that_is_killed_at_any_step_loses_no_ownership() {
         }
         assert!(!project.has("roles/worker.md") && leftovers(&project) == 0, "{calls} {step}");
         assert!(!project.read("roles/.rolec-seeded.json").contains("pending"), "{calls} {step}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs strace; .ci/run includes it"]
+fn a_seed_that_is_killed_while_it_changes_a_names_case_loses_no_ownership() {
+    const SEED: &str = "roles seed --dir roles --from pack";
+    // The ledger is written twice, then the new text and the ledger again. The name changes after the first write.
+    for step in 1..=4 {
+        let project = Project::new().file("pack/Worker.md", role("worker", "allow: [read, bash]"));
+        project.run(0, "roles seed --dir roles");
+        let injection = format!("signal=KILL:when={step}");
+        let killed = traced(&project, "rename,renameat,renameat2", &injection, SEED).output().unwrap();
+        assert!(!killed.status.success(), "{step} was never reached");
+        project.write("pack/Worker.md", role("worker", "allow: [read]"));
+        project.run(0, SEED);
+        assert_eq!(project.read("roles/Worker.md"), role("worker", "allow: [read]"), "{step}");
+        assert!(!project.has("roles/worker.md") && !project.read("roles/.rolec-seeded.json").contains("pending"));
     }
 }

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use super::{Format, Outcome};
 use crate::base::failure::{Failure, quoted_path};
 use crate::base::text::quoted_list;
+use crate::role::root::Root;
 use crate::workspace::paths::Place;
 use crate::workspace::{Inputs, Settings, Workspace};
 
@@ -131,13 +132,13 @@ impl Location {
     }
 }
 
-/// The zeta folder that upkeep writes to, and the index of its root: the one that wins.
-fn zeta_folder(workspace: &Workspace) -> Result<(usize, &Place), Failure> {
+/// The zeta folder that upkeep writes to, with its root and the index of that: the one that wins.
+fn zeta_folder(workspace: &Workspace) -> Result<(usize, &Root, &Place), Failure> {
     let folders: Vec<_> = workspace.native_roots().filter(|(_, root, _)| workspace.is_in_scope(&root.path)).collect();
     let top = folders.iter().map(|(_, root, _)| root.layer).max();
     let winning: Vec<_> = folders.iter().filter(|(_, root, _)| Some(root.layer) == top).collect();
     match winning.as_slice() {
-        [(index, _, place)] => Ok((*index, place)),
+        [only] => Ok(**only),
         [] => {
             let first = workspace.folders.first().map(|place| quoted_path(&place.given)).unwrap_or_default();
             Err(Failure::with_help(

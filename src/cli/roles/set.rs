@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::{Location, zeta_folder};
 use crate::base::diagnostic::{Code, Diagnostic, Severity, codes};
 use crate::base::failure::{Failure, quoted_path};
+use crate::base::source::Source;
 use crate::base::text::{printable, quoted};
 use crate::cli::{Outcome, Verdict};
 use crate::formats::Naming;
@@ -13,25 +14,31 @@ use crate::output::render::report;
 use crate::project::{Analysis, FileResult, Scope};
 use crate::resolve::roster::Status;
 use crate::role::root::{Content, RoleFile};
-use crate::rules::{tool_glob, unknown_tool};
-use crate::workspace::writer::{Expected, LockedFolder, Rewrite, rewrite_all};
+use crate::rules::{ignored_restriction, tool_glob, unknown_key, unknown_tool};
+use crate::workspace::writer::{Expected, LockedFolder, Original, folder_and_name, link_target};
 use crate::workspace::{Workspace, terminal};
 
 /// Warnings that say that a value does not exist.
 const WRONG_VALUES: [&Code; 4] = [codes::DROPPED_ROUTE, codes::ROUTE_FALLBACK, unknown_tool::CODE, tool_glob::CODE];
 
 /// Where the edited text goes.
-enum Destination {
-    /// The role's own file.
-    Existing(PathBuf),
-    /// A new file in this folder, which overrides a role that is only underneath.
-    NewIn(PathBuf),
+struct Destination {
+    root_index: usize,
+    file: RoleFile,
+    /// Past any link.
+    path: PathBuf,
+    /// A new file overrides a role that is only underneath.
+    is_new: bool,
 }
 
 pub fn run(role: &str, key: &str, value: &str, at: &Location) -> Outcome {
     let mut workspace = at.open()?;
-    let before = workspace.analyse(Scope::Reported);
+    let (folder, before) = read_under_lock(role, &mut workspace)?;
     let (file, _) = before.about(role)?;
+    let Destination { root_index: root, file: target, path, is_new } = destination(file, &workspace)?;
+    let source = std::sync::Arc::new(file.source()?);
+    let original = Original { bytes: &source.encode(), kind: file.kind() };
+    original.confirm_ours(file.path().as_ref())?;
     let can_override = file.plugin().naming == Naming::ById;
     let is_stub = can_override && file.status == Status::Disables;
     let refuse_stub = |message| {
@@ -43,12 +50,14 @@ pub fn run(role: &str, key: &str, value: &str, at: &Location) -> Outcome {
     if is_stub && key != "disabled" {
         return Err(refuse_stub("the role is disabled, so the new value could not be checked"));
     }
-    let source = std::sync::Arc::new(file.source()?);
     let edited =
         (file.plugin().edit)(&source, key, value, &before.setup.host).map_err(|fault| fault.in_file(&source))?;
 
+    if is_new && path.symlink_metadata().is_ok() {
+        return Err(Failure::with_help(format!("{} holds another role", quoted_path(&path)), "rename that file first"));
+    }
+
     // The edit is compiled before it is written, so the values on offer come from the compiler's own errors.
-    let (root, target, destination) = destination(file, &workspace)?;
     let (name, bytes) = (target.name.clone(), edited.encode());
     let id = workspace.project.set_file(
         root,
@@ -64,36 +73,68 @@ pub fn run(role: &str, key: &str, value: &str, at: &Location) -> Outcome {
     }
     let findings = new_findings(&before, &after);
     terminal::tell(&report::diagnostics(findings.iter().copied(), true));
-    if findings.iter().any(|found| found.is_error() || WRONG_VALUES.contains(&found.code)) {
+    // Once `allow` says what `tools` did, that key is only unknown. The role is narrower, and the fault is not new.
+    let ignored: HashSet<_> = keys_with(ignored_restriction::CODE, file.diagnostics.iter(), &source).collect();
+    let is_outgrown = |found: &Diagnostic| {
+        found.file() == Some(result.path())
+            && keys_with(unknown_key::CODE, [found], &edited).any(|key| ignored.contains(key))
+    };
+    if findings.iter().any(|found| found.is_error() && !is_outgrown(found) || WRONG_VALUES.contains(&found.code)) {
         let message = "nothing was changed";
         return Err(if is_stub { refuse_stub(message) } else { Failure::new(message) });
     }
     if edited.text == source.text {
         return Verdict::Fine.after(terminal::print("No role file needed a change.\n"));
     }
-    match &destination {
-        Destination::Existing(path) => {
-            rewrite_all(&[Rewrite { path, old: &source.encode(), new: &bytes }]).into_iter().collect()
-        }
-        Destination::NewIn(folder) => LockedFolder::lock(folder)?.write(&name, Expected::Absent, &bytes),
-    }?;
+    folder.write(folder_and_name(&path).1, if is_new { Expected::Absent } else { Expected::Role(original) }, &bytes)?;
     Verdict::Fine.after(terminal::print(&format!("set {} in {}\n", quoted(key), printable(result.path()))))
 }
 
-/// The index of the root that takes the edit, the file there, and its place on disk.
-fn destination(file: &FileResult, workspace: &Workspace) -> Result<(usize, RoleFile, Destination), Failure> {
+/// Locks the folder that takes the edit, and analyses the files as they are under that lock.
+fn read_under_lock(role: &str, workspace: &mut Workspace) -> Result<(LockedFolder, Analysis), Failure> {
+    // Only an analysis shows which folder that is. With a single root, a guess nearly always saves one.
+    let mut wanted = if let [only] = &workspace.folders[..] { Some(only.absolute.clone()) } else { None };
+    loop {
+        let locked = wanted.as_deref().map(LockedFolder::lock).transpose()?;
+        workspace.reread()?;
+        let analysis = workspace.analyse(Scope::Reported);
+        let path = destination(analysis.about(role)?.0, workspace)?.path;
+        let (folder, _) = folder_and_name(&path);
+        match locked {
+            Some(locked) if locked.path() == folder => return Ok((locked, analysis)),
+            _ => wanted = Some(folder.to_owned()),
+        }
+    }
+}
+
+fn destination(file: &FileResult, workspace: &Workspace) -> Result<Destination, Failure> {
     if let (Content::OnDisk(path), true) = (&file.file().content, file.file().is_reported) {
-        return Ok((file.root_index, file.file().clone(), Destination::Existing(path.clone())));
+        return Ok(Destination {
+            root_index: file.root_index,
+            file: file.file().clone(),
+            path: link_target(path),
+            is_new: false,
+        });
     }
-    let ((root, folder), name) = (zeta_folder(workspace)?, format!("{}.md", file.name()));
-    let place = folder.join(&name);
-    if place.absolute.symlink_metadata().is_ok() {
-        return Err(Failure::with_help(
-            format!("{} holds another role", quoted_path(&place.given)),
-            "rename that file first",
-        ));
-    }
-    Ok((root, RoleFile::new(name, Vec::new()), Destination::NewIn(folder.given.clone())))
+    let ((root_index, _, folder), name) = (zeta_folder(workspace)?, format!("{}.md", file.name()));
+    Ok(Destination {
+        root_index,
+        path: folder.absolute.join(&name),
+        file: RoleFile::new(name, Vec::new()),
+        is_new: true,
+    })
+}
+
+/// The keys that the diagnostics of this code point at.
+fn keys_with<'a>(
+    code: &'static Code,
+    diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
+    source: &'a Source,
+) -> impl Iterator<Item = &'a str> {
+    diagnostics
+        .into_iter()
+        .filter(move |found| found.code == code)
+        .filter_map(|found| Some(source.slice(found.span.as_ref()?)))
 }
 
 fn new_findings<'a>(before: &Analysis, after: &'a Analysis) -> Vec<&'a Diagnostic> {

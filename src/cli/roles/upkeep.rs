@@ -36,9 +36,9 @@ pub fn seed(pack: &Pack, at: &Location) -> Outcome {
     made.iter()
         .try_for_each(|place| std::fs::create_dir_all(&place.absolute).map_err(Failure::to("create", &place.given)))?;
     let outcome = at.open().and_then(|workspace| {
-        let package = role_folder::read_package(pack.from.as_deref(), workspace.project.setup())?;
+        let package = read_package(pack, &workspace)?;
         // A shipped text on top of a lower root's role or stub would undo its limits.
-        let lower = workspace.lower_ids(zeta_folder(&workspace)?.1)?;
+        let lower = workspace.lower_ids(zeta_folder(&workspace)?.2)?;
         change(&workspace, pack, &package, true, |folder| {
             folder.seed(&without(&package, &lower));
             Ok(())
@@ -50,17 +50,17 @@ pub fn seed(pack: &Pack, at: &Location) -> Outcome {
 
 pub fn remove(role: &str, force: bool, pack: &Pack, at: &Location) -> Outcome {
     let (mut workspace, id) = (at.open()?, id_of(role)?);
-    let (root, _) = zeta_folder(&workspace)?;
+    let (root, ..) = zeta_folder(&workspace)?;
     let analysis = workspace.analyse(Scope::Role(&id));
     let lower = analysis.ids_below(root);
-    let package = role_folder::read_package(pack.from.as_deref(), &analysis.setup)?;
+    let package = read_package(pack, &workspace)?;
     change(&workspace, pack, &package, force, |folder| folder.delete(&id, |id| lower.contains(id)))
 }
 
 pub fn restore(role: Option<&str>, force: bool, pack: &Pack, at: &Location) -> Outcome {
     let (workspace, id) = (at.open()?, role.map(id_of).transpose()?);
-    let package = role_folder::read_package(pack.from.as_deref(), workspace.project.setup())?;
-    let lower = workspace.lower_ids(zeta_folder(&workspace)?.1)?;
+    let package = read_package(pack, &workspace)?;
+    let lower = workspace.lower_ids(zeta_folder(&workspace)?.2)?;
     change(&workspace, pack, &package, force, |folder| match &id {
         Some(id) if lower.contains(id) => {
             folder.remove_files_of(id);
@@ -73,6 +73,10 @@ pub fn restore(role: Option<&str>, force: bool, pack: &Pack, at: &Location) -> O
             folder.restore_all(&without(&package, &lower))
         }
     })
+}
+
+fn read_package(pack: &Pack, workspace: &Workspace) -> Result<Files, Failure> {
+    role_folder::read_package(pack.from.as_deref(), zeta_folder(workspace)?.1, workspace.project.setup())
 }
 
 fn without(package: &Files, ids: &HashSet<RoleId>) -> Files {
@@ -92,11 +96,12 @@ fn change(
     force: bool,
     step: impl FnOnce(&mut Folder) -> Result<(), String>,
 ) -> Outcome {
-    let (_, place) = zeta_folder(workspace)?;
+    let (_, root, place) = zeta_folder(workspace)?;
     let folder = LockedFolder::lock(&place.given)?;
-    let before = role_folder::read(&place.absolute, pack.from.is_some())?;
+    let before = role_folder::read(&place.absolute, root, pack.from.is_some())?;
     let mut after = before.clone();
     step(&mut after).map_err(Failure::new)?;
+    role_folder::confirm_storable(&folder, &before, &after)?;
     let lost = before.edits_lost_in(&after, package);
     if !force && !lost.is_empty() {
         let loss = format!("this discards what you or your team wrote in {}", quoted_list(lost));

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::role;
 use super::table::Table;
 use crate::base::dialect::Dialect;
+use crate::formats::FileKind;
 use crate::host::Ability;
 use crate::output::manifest::Target;
 use crate::project::FileResult;
@@ -53,7 +54,7 @@ pub struct Listed<'a> {
     dialect: Dialect,
     source: &'a str,
     badge: Option<Badge>,
-    /// `ok`, `disabled` or `error`.
+    /// `ok`, `disabled`, `other-plugin` or `error`.
     state: &'static str,
     route: Option<&'a ResolvedRoute>,
     effort: Option<&'a Effort>,
@@ -64,7 +65,9 @@ pub struct Listed<'a> {
 
 impl<'a> Listed<'a> {
     pub fn of(file: &'a FileResult, badge: Option<Badge>) -> Self {
-        let role = file.compiled();
+        // The policy and the lint levels hold for a shipped role only when it was asked about.
+        let is_exempt = file.root.is_shipped && !file.is_reported;
+        let role = if is_exempt { file.role().filter(|role| role.routing.is_some()) } else { file.compiled() };
         let routing = role.and_then(|role| role.routing);
         let access = || role.iter().flat_map(|role| role.access.iter());
         let means = |ability| {
@@ -84,6 +87,7 @@ impl<'a> Listed<'a> {
             state: match role {
                 Some(_) => "ok",
                 None if file.status == Status::Disables => "disabled",
+                None if matches!(file.kind(), FileKind::OtherPlugin(_)) => "other-plugin",
                 None => "error",
             },
             route: routing.map(|routing| &routing.route),

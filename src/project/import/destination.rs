@@ -20,7 +20,7 @@ pub struct Destination<'a> {
 /// A file in the folder, as it is and as it should be.
 pub struct Target<'a> {
     pub name: String,
-    pub old: Option<&'a [u8]>,
+    pub old: Option<&'a File>,
     pub new: Vec<u8>,
 }
 
@@ -36,7 +36,7 @@ impl<'a> Destination<'a> {
         let (name, new) = (role.file_name(), role.text().into_bytes());
         match (self.by_id.get(role.id().as_str()), self.by_name.get(&name)) {
             (Some(&(name, file)), _) if self.may_replace || file.bytes == new => {
-                Ok(Target { name: name.to_owned(), old: Some(&file.bytes), new })
+                Ok(Target { name: name.to_owned(), old: Some(file), new })
             }
             (Some((name, _)), _) => Err(NoRole::refused(
                 format!("the output folder has another version of {} in {}", quoted(role.id()), quoted(name)),

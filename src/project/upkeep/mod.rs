@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::summary::Summary;
-use super::{Project, Scope};
+use super::{Analysis, Project, Scope};
 use crate::base::names::RoleId;
 use crate::base::text::{quoted, sha256};
 use crate::formats::{FileKind, NATIVE};
@@ -37,20 +37,31 @@ pub struct File {
 }
 
 impl File {
+    /// A file of a package, or of a folder that only zeta reads.
     pub fn new(name: &str, bytes: Vec<u8>) -> Self {
-        let (root, file) = (Root::new("", NATIVE.dialect, 0), Arc::new(RoleFile::new(name, bytes.clone())));
-        let reading = Summary::of(&root, &file, super::NO_DISK, None).reading;
+        Self::in_root(&plain_root(), name, bytes)
+    }
+
+    /// The file as `check` reads it in this root.
+    pub fn in_root(root: &Root, name: &str, bytes: Vec<u8>) -> Self {
+        let file = Arc::new(RoleFile::new(name, bytes.clone()));
+        let reading = Summary::of(root, &file, super::NO_DISK, None).reading;
         Self { bytes, kind: reading.kind, id: reading.id.map(|id| id.value).or(reading.file_name_id) }
     }
 }
 
-/// The name of the first of these files that `check` would refuse under these settings.
-pub fn first_refused(files: &Files, setup: &Arc<Setup>) -> Option<String> {
+/// A folder that only zeta reads, above the shipped roles.
+pub fn plain_root() -> Root {
+    Root::new("", NATIVE.dialect, 1)
+}
+
+/// What `check` finds in these files, as the whole of `root`. The shipped roles count for reach.
+pub fn check(files: &Files, root: &Root, setup: &Arc<Setup>) -> Analysis {
     let mut project = Project::in_memory(setup.clone());
-    project.add_root(Root::new("", NATIVE.dialect, 0), role_files(files));
-    let analysis = project.analyse(Scope::All);
-    let refused = analysis.files().find(|file| matches!(file.status, Status::Refused | Status::NotARole));
-    refused.map(|file| file.file().name.clone())
+    let (shipped, shipped_files) = Root::shipped(NATIVE.dialect, false);
+    project.add_root(shipped, shipped_files);
+    project.add_root(root.clone(), role_files(files));
+    project.analyse(Scope::Reported)
 }
 
 pub fn role_files(files: &Files) -> Vec<RoleFile> {
@@ -86,6 +97,16 @@ impl Folder {
                 self.ledger.roles.insert(name.clone(), record.clone());
             }
         }
+    }
+
+    /// Gives a file another name. If rolec seeded it, it is recorded under that name too.
+    pub fn rename(&mut self, old_name: &str, new_name: &str) {
+        let Some(file) = self.files.remove(old_name) else { return };
+        let record = self.ledger.roles.get(old_name).filter(|record| record.mine && record.hash == sha256(&file.bytes));
+        if let Some(record) = record.cloned() {
+            self.ledger.roles.insert(new_name.to_owned(), record);
+        }
+        self.files.insert(new_name.to_owned(), file);
     }
 
     /// Writes what is new, and refreshes what the user has left alone.
@@ -162,7 +183,7 @@ impl Folder {
     pub fn badges(&self, package: &Files) -> BTreeMap<RoleId, Badge> {
         let mut badges: BTreeMap<_, _> =
             package.values().filter_map(|file| Some((file.id.clone()?, Badge::Shipped))).collect();
-        for (name, file) in &self.files {
+        for (name, file) in self.files.iter().filter(|(_, file)| !matches!(file.kind, FileKind::OtherPlugin(_))) {
             let Some(badge) = file.id.clone().map(|id| badges.entry(id).or_insert(Badge::Yours)) else { continue };
             if *badge == Badge::Shipped && !self.is_pristine(name, file, package) {
                 *badge = Badge::Edited;
@@ -203,10 +224,11 @@ impl Folder {
         let id = role_id(role).ok_or_else(|| format!("{} is not a valid id", quoted(role)))?;
         let name = format!("{id}.md");
         let file = File::new(&name, bytes);
-        if file.kind != FileKind::Role
-            || file.id.as_ref() != Some(&id)
-            || first_refused(&[(name.clone(), file.clone())].into(), setup).is_some()
-        {
+        let mut project = Project::in_memory(setup.clone());
+        project.add_root(plain_root(), vec![RoleFile::new(&name, file.bytes.clone())]);
+        // A settings page saves whatever its host would load.
+        let is_loaded = project.analyse(Scope::All).files().all(|file| file.status == Status::Serves);
+        if file.id.as_ref() != Some(&id) || !is_loaded {
             return Err(format!("the text for {} has errors", quoted(&id)));
         }
         self.replace(&id, &name, file)
