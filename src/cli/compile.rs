@@ -24,7 +24,7 @@ use crate::workspace::out_dir::{Changes, Plan};
 use crate::workspace::terminal;
 use crate::workspace::{Inputs, Workspace, assets};
 
-/// Lower roles to manifests, or to presets that dsh mounts
+/// Compile roles to manifests, or to presets that dsh mounts
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -46,7 +46,7 @@ pub struct Workspace {
     /// Where the roots on disk are.
     pub folders: Vec<Place>,
     /// The folders that were asked for whole, as shown.
-    scopes: Vec<String>,
+    whole_folders: Vec<String>,
     /// The folders that were searched for roots.
     pub searched: Vec<Place>,
     warnings: Vec<Diagnostic>,
@@ -105,14 +105,14 @@ impl Workspace {
                 planner.add_path(&place)?;
             }
         }
-        let Selection { roots, folders, scopes, warnings } = planner.finish()?;
+        let Selection { roots, folders, whole_folders, warnings } = planner.finish()?;
         let has_shipped = inputs.shipped || roots.iter().any(|(root, _)| root.dialect.plugin().has_shipped_roles);
         let mut project = Project::new(setup, files::read_role);
         for (root, files) in has_shipped.then(|| Root::shipped(NATIVE.dialect, inputs.shipped)).into_iter().chain(roots)
         {
             project.add_root(root, files);
         }
-        Ok(Self { configured, project, folders, scopes, searched: projects, warnings })
+        Ok(Self { configured, project, folders, whole_folders, searched: projects, warnings })
     }
 
     fn no_roles(&self, inputs: &Inputs) -> Failure {
@@ -142,7 +142,7 @@ impl Workspace {
             let known = self.project.files().filter(|(other, ..)| *other == index);
             let mut known: HashMap<_, _> = known.map(|(.., file)| (&file.name, file.is_reported)).collect();
             for mut file in listing::list(&place.absolute, root.dialect.plugin())? {
-                file.is_reported = known.remove(&file.name).unwrap_or_else(|| self.is_in_scope(&root.path));
+                file.is_reported = known.remove(&file.name).unwrap_or_else(|| self.is_in_whole_folder(&root.path));
                 changes.push((index, file.name.clone(), Some(file)));
             }
             changes.extend(known.into_keys().map(|name| (index, name.clone(), None)));
@@ -192,8 +192,8 @@ impl Workspace {
     }
 
     /// Whether a shown path lies in a folder that was asked for whole.
-    pub fn is_in_scope(&self, path: &str) -> bool {
-        self.scopes.iter().any(|scope| paths::is_within(path, scope))
+    pub fn is_in_whole_folder(&self, path: &str) -> bool {
+        self.whole_folders.iter().any(|folder| paths::is_within(path, folder))
     }
 
     /// Whether this run would have compiled the role of a shown path, if there still were one.
@@ -209,10 +209,10 @@ impl Workspace {
             } else {
                 file.parent() == Some(folder)
             };
-            holds && self.is_in_scope(&root.path)
+            holds && self.is_in_whole_folder(&root.path)
         });
         let is_in_project = self.searched.iter().any(|project| file.starts_with(&project.absolute));
-        is_in_root || (is_in_project || has_moved && !self.scopes.is_empty()) && !file.exists()
+        is_in_root || (is_in_project || has_moved && !self.whole_folders.is_empty()) && !file.exists()
     }
 
     /// The dialects of the files that are reported.

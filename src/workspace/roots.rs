@@ -22,7 +22,7 @@ use crate::rules::host_skips_file;
 /// A root before it is listed.
 struct Planned {
     place: Place,
-    /// Unless the place is to decide.
+    /// `None` when the folder's name and location choose the dialect.
     dialect: Option<Dialect>,
     layer: usize,
     origin: Option<Origin>,
@@ -37,7 +37,7 @@ pub struct Selection {
     pub roots: Vec<(Root, Vec<RoleFile>)>,
     pub folders: Vec<Place>,
     /// The folders that were asked for whole, as shown.
-    pub scopes: Vec<String>,
+    pub whole_folders: Vec<String>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -46,7 +46,7 @@ pub struct Planner<'a> {
     configured: &'a Configured,
     planned: Vec<Planned>,
     indices: HashMap<PathBuf, usize>,
-    scopes: Vec<String>,
+    whole_folders: Vec<String>,
     /// The layer of the roots that nobody put in order.
     unordered: Option<usize>,
 }
@@ -57,7 +57,14 @@ pub fn user_cards() -> Option<Place> {
 
 impl<'a> Planner<'a> {
     pub fn new(inputs: &'a Inputs, configured: &'a Configured) -> Self {
-        Self { inputs, configured, planned: Vec::new(), indices: HashMap::new(), scopes: Vec::new(), unordered: None }
+        Self {
+            inputs,
+            configured,
+            planned: Vec::new(),
+            indices: HashMap::new(),
+            whole_folders: Vec::new(),
+            unordered: None,
+        }
     }
 
     pub fn add_home(&mut self) {
@@ -92,7 +99,7 @@ impl<'a> Planner<'a> {
     }
 
     pub fn add_project(&mut self, project: &Place) -> Result<(), Failure> {
-        self.scopes.push(project.shown(self.configured.base()));
+        self.whole_folders.push(project.shown(self.configured.base()));
         let is_own = self.inputs.settings.config.is_some() || self.configured.folder.absolute == project.absolute;
         if is_own && !self.configured.config.roots.is_empty() {
             let roots = self.add_configured()?;
@@ -161,7 +168,7 @@ impl<'a> Planner<'a> {
     }
 
     fn add_folder(&mut self, place: &Place) -> &mut Planned {
-        self.scopes.push(place.shown(self.configured.base()));
+        self.whole_folders.push(place.shown(self.configured.base()));
         let root = self.add(place, true);
         root.is_reported = true;
         root
@@ -193,7 +200,7 @@ impl<'a> Planner<'a> {
                 name(above) == ".dsh" || dsh_home.as_ref().is_some_and(|home| home.absolute == above)
             })
         };
-        let mut selection = Selection { scopes: self.scopes, ..Selection::default() };
+        let mut selection = Selection { whole_folders: self.whole_folders, ..Selection::default() };
         for Planned { place, dialect: chosen, layer, origin, is_reported, mut named } in self.planned {
             let dialect = chosen.unwrap_or_else(|| dialect_by_place(place.name(), is_in_dsh_home(&place)));
             let mut files = list(&place.absolute, dialect.plugin())?;

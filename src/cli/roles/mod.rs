@@ -132,9 +132,10 @@ impl Location {
     }
 }
 
-/// The zeta folder that upkeep writes to, with its root and the index of that: the one that wins.
+/// The zeta folder that upkeep writes to, which is the one that wins: its root's index, its root and its place.
 fn zeta_folder(workspace: &Workspace) -> Result<(usize, &Root, &Place), Failure> {
-    let folders: Vec<_> = workspace.native_roots().filter(|(_, root, _)| workspace.is_in_scope(&root.path)).collect();
+    let folders: Vec<_> =
+        workspace.native_roots().filter(|(_, root, _)| workspace.is_in_whole_folder(&root.path)).collect();
     let top = folders.iter().map(|(_, root, _)| root.layer).max();
     let winning: Vec<_> = folders.iter().filter(|(_, root, _)| Some(root.layer) == top).collect();
     match winning.as_slice() {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::grant::{Grant, Shared};
+use super::grant::{Grant, HashedGrant};
 use super::host::HostContext;
 use super::role::{Profile, Role};
 use super::rows::Row;
@@ -83,7 +83,7 @@ impl ParentContext {
 
 impl ShippedRoles {
     pub fn into_roles(self) -> impl Iterator<Item = Role> {
-        let grant = Arc::new(Shared::from(self.grant));
+        let grant = Arc::new(HashedGrant::from(self.grant));
         let role = move |(name, profile)| Role {
             name,
             dialect: NATIVE.dialect,

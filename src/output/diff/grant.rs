@@ -25,12 +25,12 @@ pub struct Grant {
 
 /// A grant with its digest, so that each is hashed once and each pair compared once.
 #[derive(Debug)]
-pub struct Shared {
+pub struct HashedGrant {
     pub digest: Digest,
     pub grant: Grant,
 }
 
-impl From<Grant> for Shared {
+impl From<Grant> for HashedGrant {
     fn from(grant: Grant) -> Self {
         Self { digest: Digest::of(&grant), grant }
     }
@@ -105,7 +105,7 @@ fn mask(old: &Grant, new: &Grant) -> Option<Change> {
     Change::of_names(ChangeKind::Mask, "lets through", &admitted(old), &admitted(new))
 }
 
-/// What it can get at in any way, less what the changes in its own tools and mask tell already.
+/// Changes in reach that are not already reported as tool or mask changes.
 fn reach(old: &Grant, new: &Grant) -> Option<Change> {
     let beyond = |one: &Grant, other: &Grant| -> Vec<String> {
         let known = one.reach.tools.difference(&other.reach.tools).filter(|name| !one.tools.contains(*name));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::change::{Change, ChangeKind};
 use super::digest::Digest;
-use super::grant::Shared;
+use super::grant::HashedGrant;
 use crate::base::dialect::Dialect;
 use crate::resolve::route::{Effort, ResolvedRoute, Via};
 
@@ -17,7 +17,7 @@ pub struct Role {
     pub dialect: Dialect,
     pub is_shipped: bool,
     pub profile: Profile,
-    pub grant: Arc<Shared>,
+    pub grant: Arc<HashedGrant>,
 }
 
 /// What is a role's own, besides its tools.
@@ -55,7 +55,7 @@ impl Role {
         (&self.name, self.dialect)
     }
 
-    /// Of all but the persona, since hashing every body would slow the compiling of one file among many.
+    /// A hash of everything but the persona, since hashing every body would slow compiling one file among many.
     pub fn checksum(&self) -> Digest {
         let Profile { description, route, effort, persona: _ } = &self.profile;
         Digest::of(&(self.key(), self.is_shipped, self.grant.digest, description, route, effort))

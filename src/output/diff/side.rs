@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::grant::{Grant, Shared};
+use super::grant::{Grant, HashedGrant};
 use super::host::HostContext;
 use super::role::{Profile, Role};
 use super::rows::{self, Row};
@@ -32,7 +32,7 @@ pub struct Roster {
 }
 
 impl Side {
-    /// Reported or not, and whatever their errors: the host knows neither.
+    /// Includes unreported roles and roles with errors, since the host serves those too.
     pub fn of(analysis: &Analysis) -> Result<Self, Diagnostic> {
         Self::reading_personas(analysis, |_| true)
     }
@@ -82,7 +82,8 @@ fn roles_under(parent: usize, serving: &[(&FileResult, ResolvedRole<'_>)], profi
     let address = |access: &ToolAccess| std::ptr::from_ref(access).addr();
     let accesses = serving.iter().filter_map(|(_, role)| role.access.get(parent));
     let distinct = Vec::from_iter(accesses.map(|access| (address(access), access)).collect::<HashMap<_, _>>());
-    let grants = parallel::map(&distinct, |&(address, access)| (address, Arc::new(Shared::from(Grant::of(access)))));
+    let grants =
+        parallel::map(&distinct, |&(address, access)| (address, Arc::new(HashedGrant::from(Grant::of(access)))));
     let grants: HashMap<_, _> = grants.into_iter().collect();
     let role = |((file, role), profile): (&(&FileResult, ResolvedRole<'_>), &Profile)| {
         Some(Role {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::context::{Context, ParentContext, ShippedRoles};
 use super::digest::Digest;
-use super::grant::{Grant, Shared};
+use super::grant::{Grant, HashedGrant};
 use super::role::{Profile, Role};
 use super::side::{Roster, Side};
 use super::unseen::Census;
@@ -60,7 +60,7 @@ pub struct Summary(String, Role);
 
 /// Reduces manifests one at a time, from any thread, and keeps one copy of each grant.
 #[derive(Default)]
-pub struct Reader(Mutex<HashMap<Digest, Arc<Shared>>>);
+pub struct Reader(Mutex<HashMap<Digest, Arc<HashedGrant>>>);
 
 impl Reader {
     pub fn read(&self, manifest: &[u8]) -> serde_json::Result<Summary> {
@@ -80,10 +80,10 @@ impl Reader {
             effort,
         } = serde_json::from_slice(manifest)?;
         let profile = Profile::new(description.as_deref(), &persona, Some((&route, &effort)));
-        let shared =
-            Shared::from(Grant { mask, tools, open, reach, dropped: rows.unwrap_or_default().dropped_indices() });
+        let hashed =
+            HashedGrant::from(Grant { mask, tools, open, reach, dropped: rows.unwrap_or_default().dropped_indices() });
         let mut grants = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let grant = grants.entry(shared.digest).or_insert_with(|| Arc::new(shared)).clone();
+        let grant = grants.entry(hashed.digest).or_insert_with(|| Arc::new(hashed)).clone();
         Ok(Summary(parent, Role { name: role, dialect, is_shipped: is_shipped_path(&source), profile, grant }))
     }
 }
