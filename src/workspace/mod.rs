@@ -89,9 +89,7 @@ impl Workspace {
         if inputs.home {
             planner.add_home();
         } else if places.is_empty() && (!inputs.shipped || is_in_project) {
-            // A run from a subfolder covers its whole project.
-            let is_under_config = configured.file.is_some() && inputs.settings.config.is_none();
-            match if is_under_config { discovery::project_of(&here) } else { here } {
+            match planner.default_project(&here) {
                 root if planner.is_listed_root(&root) => places.push(root),
                 project => projects.push(project),
             }

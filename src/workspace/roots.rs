@@ -16,6 +16,7 @@ use crate::base::source::Source;
 use crate::formats::{Home, RolePlugin, dialect_by_place};
 use crate::role::config::RootSetting;
 use crate::role::origin::{LAYOUTS, Origin};
+use crate::role::policy::Policy;
 use crate::role::root::{RoleFile, Root};
 use crate::rules::host_skips_file;
 
@@ -49,6 +50,16 @@ pub struct Planner<'a> {
     whole_folders: Vec<String>,
     /// The layer of the roots that nobody put in order.
     unordered: Option<usize>,
+    /// The roots of each project that was searched on behalf of a named file.
+    discovered: HashMap<PathBuf, Vec<Discovered>>,
+}
+
+/// A root that the search of a project found.
+#[derive(Clone)]
+struct Discovered {
+    place: Place,
+    /// `None` for the project's own folder.
+    origin: Option<Origin>,
 }
 
 pub fn user_cards() -> Option<Place> {
@@ -64,6 +75,7 @@ impl<'a> Planner<'a> {
             indices: HashMap::new(),
             whole_folders: Vec::new(),
             unordered: None,
+            discovered: HashMap::new(),
         }
     }
 
@@ -98,31 +110,86 @@ impl<'a> Planner<'a> {
             || !is_read_whole && !discovery::is_root(folder) && !discovery::roots(folder)?.is_empty())
     }
 
+    /// The project that a command without a PATH reads. A run from a subfolder covers its whole project.
+    pub fn default_project(&self, here: &Place) -> Place {
+        let is_under_config = self.configured.file.is_some() && self.inputs.settings.config.is_none();
+        if is_under_config { discovery::project_of(here) } else { here.clone() }
+    }
+
     pub fn add_project(&mut self, project: &Place) -> Result<(), Failure> {
         self.whole_folders.push(project.shown(self.configured.base()));
-        let is_own = self.inputs.settings.config.is_some() || self.configured.folder.absolute == project.absolute;
-        if is_own && !self.configured.config.roots.is_empty() {
+        if self.lists_roots_of(project) {
             let roots = self.add_configured()?;
             roots.iter().for_each(|place| _ = self.add_folder(place));
             return Ok(());
         }
-        let found = discovery::roots(&project.absolute)?;
-        // A role folder may be a repository itself, or hold its own `rolec.toml`.
-        if discovery::holds_zeta_role(&project.absolute) || found.is_empty() && discovery::is_root(&project.absolute) {
-            self.add_folder(project);
-        }
-        for below in found {
-            let place = project.join(&below);
-            if self.inputs.settings.config.is_none()
-                && nearest_config(&place).is_some_and(|file| Some(file) != nearest_config(project))
-            {
+        for Discovered { place, origin } in self.discover(project)? {
+            if self.has_other_config(&place, project) {
                 return Err(disagreement(project, &place));
             }
+            let root = if origin.is_some() { self.add(&place, false) } else { self.add_folder(&place) };
+            (root.is_reported, root.origin) = (true, origin.or(root.origin.take()));
+        }
+        Ok(())
+    }
+
+    fn lists_roots_of(&self, project: &Place) -> bool {
+        let is_own = self.inputs.settings.config.is_some() || self.configured.folder.absolute == project.absolute;
+        is_own && !self.configured.config.roots.is_empty()
+    }
+
+    fn has_other_config(&self, root: &Place, project: &Place) -> bool {
+        self.inputs.settings.config.is_none()
+            && nearest_config(root).is_some_and(|file| Some(file) != nearest_config(project))
+    }
+
+    /// Walks a project for its roots.
+    fn discover(&self, project: &Place) -> Result<Vec<Discovered>, Failure> {
+        let found = discovery::roots(&project.absolute)?;
+        // A role folder may be a repository itself, or hold its own `rolec.toml`.
+        let is_root =
+            discovery::holds_zeta_role(&project.absolute) || found.is_empty() && discovery::is_root(&project.absolute);
+        let own = is_root.then(|| Discovered { place: project.clone(), origin: None });
+        let is_read = |below: &&PathBuf| {
             let is_layout = below.parent().is_some_and(|above| LAYOUTS.contains(&name(above)));
-            if !is_layout || self.configured.config.scan_project_layouts != Some(false) {
-                let root = self.add(&place, false);
-                (root.is_reported, root.origin) = (true, Some(Origin::of(&slashed(&below))));
-            }
+            // A layout under another `rolec.toml` is for that file to leave out.
+            !is_layout
+                || self.configured.config.scan_project_layouts != Some(false)
+                || self.has_other_config(&project.join(below), project)
+        };
+        let root =
+            |below: &PathBuf| Discovered { place: project.join(below), origin: Some(Origin::of(&slashed(below))) };
+        Ok(own.into_iter().chain(found.iter().filter(is_read).map(root)).collect())
+    }
+
+    /// Loads the roots that a check of the whole project would read with `root`, and reports none of them.
+    fn add_roots_beside(&mut self, root: &Place) -> Result<(), Failure> {
+        let holds_root = |project: &Place| {
+            let is_project = self.inputs.settings.config.is_some() || discovery::is_project(&project.absolute);
+            is_project && root.absolute.starts_with(&project.absolute) && !self.has_other_config(root, project)
+        };
+        let from_here = Some(self.default_project(&Place::new(Path::new("."))?)).filter(holds_root);
+        let nearest = Some(discovery::project_of(root)).filter(|project| discovery::is_project(&project.absolute));
+        let project = match (from_here, nearest) {
+            // With `--config`, the current folder can be any folder, however far above or below the project.
+            (_, Some(nearest)) if self.inputs.settings.config.is_some() => Some(nearest),
+            (from_here, nearest) => from_here.or(nearest),
+        };
+        let Some(project) = project.filter(|project| !self.lists_roots_of(project)) else { return Ok(()) };
+        if !self.discovered.contains_key(&project.absolute) {
+            let mut found = self.discover(&project)?;
+            found.retain(|other| !self.has_other_config(&other.place, &project));
+            self.discovered.insert(project.absolute.clone(), found);
+        }
+        let mut found = self.discovered.get(&project.absolute).cloned().unwrap_or_default();
+        let real = |place: &Place| place.absolute.canonicalize().ok();
+        let real_root = real(root);
+        let Some(own) = found.iter_mut().find(|other| real(&other.place) == real_root) else { return Ok(()) };
+        // A root that is named through a link must not be loaded twice.
+        own.place = root.clone();
+        for Discovered { place, origin } in found {
+            let is_ordered = origin.is_none();
+            self.add(&place, is_ordered).origin = origin;
         }
         Ok(())
     }
@@ -142,6 +209,10 @@ impl<'a> Planner<'a> {
         } else {
             let known = place.absolute.parent().filter(|folder| self.indices.contains_key(*folder));
             let root = holder.or_else(|| Some(place.up_to(known?))).unwrap_or_else(|| discovery::root_of(place));
+            // Only a policy, which counts reach through every root, is worth a walk of the project for one file.
+            if self.configured.config.policy != Policy::default() && !self.indices.contains_key(&root.absolute) {
+                self.add_roots_beside(&root)?;
+            }
             self.add(&root, false).named.insert(slashed(&relative(&root.absolute, &place.absolute)));
         }
         Ok(())

@@ -43,6 +43,51 @@ fn a_file_is_judged_among_its_siblings_and_reported_alone() {
     assert_eq!(project.codes(1, "roles/pebble.md"), ["duplicate-id"]);
 }
 
+/// `lead` can start `writer`, which is in another root and is excepted from the policy.
+fn two_roots_under_a_policy() -> Project {
+    Project::new()
+        .file("rolec.toml", "[policy]\ndeny-tools = ['mcp__db__*']\nexcept = ['writer']")
+        .role("lead", "allow: [read, delegate]")
+        .file("team/roles/writer.md", role("writer", "allow: [mcp__db__drop]"))
+}
+
+#[test]
+fn under_a_policy_a_file_is_judged_among_all_discovered_roots() {
+    let project = two_roots_under_a_policy();
+    for arguments in ["", "roles/lead.md", "roles/lead.md --config rolec.toml"] {
+        project.run(1, &format!("check {arguments}")).prints("policy-violation").prints("mcp__db__drop");
+    }
+    for (folder, file) in [("team", "../roles/lead.md"), ("roles", "lead.md")] {
+        let output = project.command(&format!("check {file}")).current_dir(project.path(folder)).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stdout).contains("mcp__db__drop"), "from {folder}");
+    }
+    let project = project.role("pebble", "allow: [read]");
+    assert_eq!(compiled(&project, "roles/pebble.md", "role"), ["pebble"]);
+    project.write("team/roles/pebble.md", role("pebble", "allow: [read]"));
+    for file in ["roles/pebble.md", "team/roles/pebble.md"] {
+        assert_eq!(project.codes(1, file), ["duplicate-id"], "for {file}");
+    }
+}
+
+#[test]
+fn a_named_file_is_not_judged_among_ignored_roots_or_those_of_another_config() {
+    let twin = role("pebble", "allow: [read]");
+    let project = two_roots_under_a_policy().file("roles/pebble.md", &twin).file(".gitignore", "build/\n");
+    let project =
+        project.file("build/roles/pebble.md", &twin).file("other/rolec.toml", "").file("other/roles/pebble.md", &twin);
+    for file in ["roles/pebble.md", "build/roles/pebble.md"] {
+        assert!(project.codes(0, file).is_empty(), "for {file}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_named_through_a_link_is_judged_once_among_all_roots() {
+    let project = two_roots_under_a_policy().file("kit/notes.txt", "");
+    std::os::unix::fs::symlink("../roles", project.path("kit/roles")).unwrap();
+    project.run(1, "check kit/roles/lead.md").prints("mcp__db__drop").never_says("duplicate-id");
+}
+
 #[test]
 fn a_named_file_takes_the_dialect_of_its_root() {
     let project =
