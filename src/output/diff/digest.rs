@@ -13,12 +13,17 @@ pub struct Digest(u128);
 
 impl Digest {
     pub fn of_bytes(bytes: &[u8]) -> Self {
-        Self(Sha256::digest(bytes).iter().take(size_of::<u128>()).fold(0, |bits, &byte| bits << 8 | u128::from(byte)))
+        Self::of_parts(&[bytes])
+    }
+
+    /// The digest of the parts, joined.
+    pub fn of_parts(parts: &[&[u8]]) -> Self {
+        let hash = parts.iter().fold(Sha256::new(), Sha256::chain_update).finalize();
+        Self(hash.iter().take(size_of::<u128>()).fold(0, |bits, &byte| bits << 8 | u128::from(byte)))
     }
 
     pub fn of(value: &impl Serialize) -> Self {
-        // Only a map whose keys are not text can fail, and rolec has none.
-        Self::of_bytes(&serde_json::to_vec(value).unwrap_or_default())
+        Self::of_bytes(json(value).as_bytes())
     }
 
     /// Sums let a set's digest be built in any order, and taken apart again.
@@ -29,6 +34,12 @@ impl Digest {
     pub fn minus(self, other: Self) -> Self {
         Self(self.0.wrapping_sub(other.0))
     }
+}
+
+/// The text that [`Digest::of`] hashes.
+pub fn json(value: &impl Serialize) -> String {
+    // Only a map whose keys are not text can fail, and rolec has none.
+    serde_json::to_string(value).unwrap_or_default()
 }
 
 impl From<Digest> for String {

@@ -1,13 +1,14 @@
 //! What a role can call, and how that changed.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, OnceLock};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::change::{Change, ChangeKind, names};
-use super::digest::Digest;
+use super::digest::{Digest, json};
+use crate::base::parallel;
 use crate::resolve::access::ToolAccess;
 use crate::resolve::mask::Mask;
 use crate::resolve::tool_set::Reach;
@@ -26,13 +27,88 @@ pub struct Grant {
 /// A grant with its digest, so that each is hashed once and each pair compared once.
 #[derive(Debug)]
 pub struct HashedGrant {
+    /// For comparing within one run. It is never stored.
     pub digest: Digest,
     pub grant: Grant,
+    pub reach: Arc<HashedReach>,
+    stored_digest: OnceLock<Digest>,
+}
+
+/// Every role that delegates has the same reach, which lists the tools of all roles.
+#[derive(Debug)]
+pub struct HashedReach {
+    pub digest: Digest,
+    json: String,
+}
+
+impl HashedReach {
+    fn of(reach: &Reach) -> Arc<Self> {
+        let json = json(reach);
+        Arc::new(Self { digest: Digest::of_bytes(json.as_bytes()), json })
+    }
 }
 
 impl From<Grant> for HashedGrant {
     fn from(grant: Grant) -> Self {
-        Self { digest: Digest::of(&grant), grant }
+        let reach = HashedReach::of(&grant.reach);
+        Self::new(grant, reach)
+    }
+}
+
+impl HashedGrant {
+    fn new(grant: Grant, reach: Arc<HashedReach>) -> Self {
+        let Grant { mask, tools, open, reach: _, dropped } = &grant;
+        let digest = Digest::of(&(mask, tools, open, reach.digest, dropped));
+        Self { digest, grant, reach, stored_digest: OnceLock::new() }
+    }
+
+    /// Hashes the grants in order, and a reach that several share only once.
+    pub fn all(grants: Vec<Grant>) -> Vec<Arc<Self>> {
+        let address = |grant: &Grant| Arc::as_ptr(&grant.reach).addr();
+        let distinct: HashMap<_, _> = grants.iter().map(|grant| (address(grant), &*grant.reach)).collect();
+        let reaches = parallel::map(&Vec::from_iter(distinct), |&(address, reach)| (address, HashedReach::of(reach)));
+        let reaches: HashMap<_, _> = reaches.into_iter().collect();
+        parallel::map_owned(grants, |grant| {
+            #[expect(clippy::indexing_slicing, reason = "`reaches` has the reach of each grant")]
+            let reach = reaches[&address(&grant)].clone();
+            Arc::new(Self::new(grant, reach))
+        })
+    }
+
+    /// The digest of the grant's JSON, which stored checksums are made from. It costs a pass over the whole reach.
+    pub fn stored_digest(&self) -> Digest {
+        *self.stored_digest.get_or_init(|| {
+            let Grant { mask, tools, open, reach: _, dropped } = &self.grant;
+            let head = format!(r#"{{"mask":{},"tools":{},"open":{open},"reach":"#, json(mask), json(tools));
+            let tail = format!(r#","dropped":{}}}"#, json(dropped));
+            Digest::of_parts(&[head.as_bytes(), self.reach.json.as_bytes(), tail.as_bytes()])
+        })
+    }
+}
+
+/// The names that each of two reaches has and the other lacks. Many pairs of grants can share one.
+pub struct ReachDifference {
+    gained: Reach,
+    lost: Reach,
+}
+
+impl ReachDifference {
+    pub fn between(old: &Reach, new: &Reach) -> Self {
+        let only_in = |one: &Reach, other: &Reach| {
+            // An open reach holds every unverified name, whether or not some allow list spells it out.
+            let is_held = |name: &String| other.open || other.tools.contains(name);
+            Reach {
+                tools: one.tools.difference(&other.tools).cloned().collect(),
+                unverified: one
+                    .unverified
+                    .difference(&other.unverified)
+                    .filter(|name| !is_held(name))
+                    .cloned()
+                    .collect(),
+                open: one.open && !other.open,
+            }
+        };
+        Self { gained: only_in(new, old), lost: only_in(old, new) }
     }
 }
 
@@ -77,10 +153,11 @@ impl Grant {
     }
 }
 
-pub fn changes(old: &Grant, new: &Grant) -> Vec<Change> {
+pub fn changes(old: &Grant, new: &Grant, difference: &ReachDifference) -> Vec<Change> {
     let note = if new.tools.is_empty() { "now has no tools" } else { "" };
     let tools = Change::of_names(ChangeKind::Tools, note, &names(&old.tools), &names(&new.tools));
-    let by_name = [tools, mask(old, new), reach(old, new)].into_iter().flatten().map(Change::widens_by_gain);
+    let by_name =
+        [tools, mask(old, new), reach(old, new, difference)].into_iter().flatten().map(Change::widens_by_gain);
     bounds(old, new).into_iter().chain(by_name).collect()
 }
 
@@ -106,15 +183,46 @@ fn mask(old: &Grant, new: &Grant) -> Option<Change> {
 }
 
 /// Changes in reach that are not already reported as tool or mask changes.
-fn reach(old: &Grant, new: &Grant) -> Option<Change> {
-    let beyond = |one: &Grant, other: &Grant| -> Vec<String> {
-        let known = one.reach.tools.difference(&other.reach.tools).filter(|name| !one.tools.contains(*name));
-        // An open reach holds every unverified name, whether or not some allow list spells it out.
-        let is_held = |name: &String| other.reach.open || other.reach.tools.contains(name);
-        let unverified = one.reach.unverified.difference(&other.reach.unverified).filter(|name| !is_held(name));
+fn reach(old: &Grant, new: &Grant, difference: &ReachDifference) -> Option<Change> {
+    let beyond = |extra: &Reach, one: &Grant, other: &Grant| -> Vec<String> {
+        let known = extra.tools.iter().filter(|name| !one.tools.contains(*name));
         let is_in_mask = |name: &String| !one.open && one.admits(name) && !other.admits(name);
-        names(known.chain(unverified.filter(|name| !is_in_mask(name)))).into_iter().map(str::to_owned).collect()
+        let unverified = extra.unverified.iter().filter(|name| !is_in_mask(name));
+        names(known.chain(unverified)).into_iter().map(str::to_owned).collect()
     };
-    let change = Change { gained: beyond(new, old), lost: beyond(old, new), ..Change::new(ChangeKind::Reach, "") };
+    let (gained, lost) = (beyond(&difference.gained, new, old), beyond(&difference.lost, old, new));
+    let change = Change { gained, lost, ..Change::new(ChangeKind::Reach, "") };
     (!change.gained.is_empty() || !change.lost.is_empty()).then_some(change)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn grants() -> Vec<Grant> {
+        let set = |name: &str| BTreeSet::from([name.to_owned()]);
+        let reach = Arc::new(Reach { tools: set("read"), unverified: set("mcp__a__\"b"), open: false });
+        let grant = |mask: Option<Mask>| Grant {
+            open: mask.is_none(),
+            mask,
+            tools: set("read"),
+            reach: reach.clone(),
+            dropped: [1, 3].into(),
+        };
+        [None, Some(Mask::Allow(set("read"))), Some(Mask::Deny(set("bash")))].map(grant).into()
+    }
+
+    #[test]
+    fn a_shared_reach_is_hashed_once() {
+        let hashed = HashedGrant::all(grants());
+        assert!(hashed.iter().all(|grant| Arc::ptr_eq(&grant.reach, &hashed[0].reach)));
+        assert!(hashed.iter().all(|grant| grant.stored_digest.get().is_none()));
+    }
+
+    #[test]
+    fn the_stored_digest_is_that_of_the_whole_json() {
+        for hashed in HashedGrant::all(grants()) {
+            assert_eq!(hashed.stored_digest(), Digest::of(&hashed.grant));
+        }
+    }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::change::{Change, ChangeKind, names};
+use super::grant::ReachDifference;
 use super::report::{Changes, Entry, Report, shared};
 use super::role::{self, Role};
 use super::side::{Roster, Side};
@@ -65,14 +66,22 @@ fn entries(parent: &str, old: &Roster, new: &Roster) -> Vec<Entry> {
     let key = |before: &Role, after: &Role| (before.grant.digest, after.grant.digest);
     let kept = pairs.iter().filter_map(|&(before, after)| before.zip(after));
     let distinct: HashMap<_, _> = kept.map(|(before, after)| (key(before, after), (before, after))).collect();
+    let reach_key = |before: &Role, after: &Role| (before.grant.reach.digest, after.grant.reach.digest);
+    let reaches: HashMap<_, _> = distinct.values().map(|&pair| (reach_key(pair.0, pair.1), pair)).collect();
+    let differences = parallel::map(&Vec::from_iter(reaches), |&(key, (before, after))| {
+        (key, ReachDifference::between(&before.grant.grant.reach, &after.grant.grant.reach))
+    });
+    let differences: HashMap<_, _> = differences.into_iter().collect();
     let has_same_rows = old.rows == new.rows;
     let by_grants = parallel::map(&Vec::from_iter(distinct), |&(key, (before, after))| {
         if key.0 == key.1 && has_same_rows {
             return (key, Changes::new());
         }
+        #[expect(clippy::indexing_slicing, reason = "`differences` has the reaches of each pair of grants")]
+        let difference = &differences[&reach_key(before, after)];
         let (before, after) = (&before.grant.grant, &after.grant.grant);
         let rows = rows::changes((&old.rows, before), (&new.rows, after));
-        (key, shared(grant::changes(before, after).into_iter().chain(rows)))
+        (key, shared(grant::changes(before, after, difference).into_iter().chain(rows)))
     });
     let by_grants: HashMap<_, _> = by_grants.into_iter().collect();
     let entries = parallel::map(&pairs, |&pair| {

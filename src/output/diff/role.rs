@@ -58,7 +58,7 @@ impl Role {
     /// A hash of everything but the persona, since hashing every body would slow compiling one file among many.
     pub fn checksum(&self) -> Digest {
         let Profile { description, route, effort, persona: _ } = &self.profile;
-        Digest::of(&(self.key(), self.is_shipped, self.grant.digest, description, route, effort))
+        Digest::of(&(self.key(), self.is_shipped, self.grant.stored_digest(), description, route, effort))
     }
 
     pub fn arrival(&self) -> Option<Change> {

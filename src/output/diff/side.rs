@@ -1,7 +1,6 @@
 //! One side of a comparison: every role that serves, under each parent.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
 
 use super::grant::{Grant, HashedGrant};
 use super::host::HostContext;
@@ -82,9 +81,8 @@ fn roles_under(parent: usize, serving: &[(&FileResult, ResolvedRole<'_>)], profi
     let address = |access: &ToolAccess| std::ptr::from_ref(access).addr();
     let accesses = serving.iter().filter_map(|(_, role)| role.access.get(parent));
     let distinct = Vec::from_iter(accesses.map(|access| (address(access), access)).collect::<HashMap<_, _>>());
-    let grants =
-        parallel::map(&distinct, |&(address, access)| (address, Arc::new(HashedGrant::from(Grant::of(access)))));
-    let grants: HashMap<_, _> = grants.into_iter().collect();
+    let grants = HashedGrant::all(parallel::map(&distinct, |(_, access)| Grant::of(access)));
+    let grants: HashMap<_, _> = distinct.iter().map(|&(address, _)| address).zip(grants).collect();
     let role = |((file, role), profile): (&(&FileResult, ResolvedRole<'_>), &Profile)| {
         Some(Role {
             name: file.name().to_string(),
