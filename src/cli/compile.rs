@@ -49,13 +49,22 @@ pub struct Args {
     inputs: Inputs,
 }
 
+impl Args {
+    /// The JSON and the ledger count the errors of every file, so that `diff` can refuse output made beside one.
+    fn scope(&self) -> Scope<'static> {
+        match (&self.out, self.format) {
+            (None, Format::Text) => Scope::Reported,
+            _ => Scope::All,
+        }
+    }
+}
+
 pub fn run(args: &Args) -> Outcome {
     let mut workspace = Workspace::open(&args.inputs)?;
     if args.emit == OutputKind::Presets {
         emit::prepare(&mut workspace.project)?;
     }
-    // The output's `context` speaks of every role, whichever files were asked for.
-    let analysis = workspace.analyse(Scope::All);
+    let analysis = workspace.analyse(args.scope());
     let targets = Target::all(&analysis);
     // Notes stay in the manifests, where they cost a build log nothing.
     let is_told =
@@ -141,4 +150,23 @@ fn report_staleness(folder: &Path, changes: &Changes) -> Result<Verdict, Failure
         if lines.is_empty() { "up to date" } else { "out of date" }
     ));
     Verdict::findings_if(!lines.is_empty()).after(printing)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args as _, FromArgMatches};
+
+    use super::{Args, Scope};
+
+    fn scope(line: &str) -> Scope<'static> {
+        let matches = Args::augment_args(clap::Command::new("compile")).get_matches_from(line.split(' '));
+        Args::from_arg_matches(&matches).unwrap().scope()
+    }
+
+    #[test]
+    fn siblings_are_linted_only_for_output_that_counts_their_errors() {
+        assert!(matches!(scope("compile a.md --format text"), Scope::Reported));
+        assert!(matches!(scope("compile a.md"), Scope::All));
+        assert!(matches!(scope("compile a.md --out build"), Scope::All));
+    }
 }
