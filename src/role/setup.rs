@@ -1,6 +1,6 @@
 //! Everything besides the roles that decides a result.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::call::Call;
 use super::config::Config;
@@ -8,7 +8,7 @@ use super::levels::Levels;
 use super::policy::Policy;
 use crate::base::diagnostic::Diagnostic;
 use crate::host::preset::{DEFAULT_PARENT, Parent, Preset, PresetFile, PresetForm};
-use crate::host::{Caller, DEFAULT_HOST, Host};
+use crate::host::{Ability, Caller, DEFAULT_HOST, Host};
 
 #[derive(Clone, Debug)]
 pub struct Setup {
@@ -22,6 +22,8 @@ pub struct Setup {
     pub levels: Levels,
     pub own_keys: BTreeSet<String>,
     pub policy: Policy,
+    /// `[tool-classes]` as written. `host` has them too, among its own.
+    pub tool_classes: BTreeMap<String, Vec<Ability>>,
     /// Roles are resolved for `--emit presets`, where a mask must hold.
     pub emits_presets: bool,
 }
@@ -68,6 +70,7 @@ impl Setup {
             levels: config.lint.clone(),
             own_keys: config.own_keys.clone(),
             policy: config.policy.clone(),
+            tool_classes: config.tool_classes.clone(),
             emits_presets: false,
         })
     }
@@ -83,6 +86,7 @@ impl Setup {
             levels: Levels::default(),
             own_keys: BTreeSet::new(),
             policy: Policy::default(),
+            tool_classes: BTreeMap::new(),
             emits_presets: false,
         }
     }

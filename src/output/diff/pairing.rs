@@ -14,7 +14,7 @@ use crate::base::parallel;
 /// Absent when roles that a side has no manifests for differ, so that nothing can be proved of them.
 pub fn compare(mut old: Side, new: Side) -> Option<Report> {
     let mut general = policy::changes(&old.policy, &new.policy);
-    general.extend(host::changes(&old.host, &new.host));
+    general.extend(host::changes(&old.host, &new.host, |tool| new.may_hold(tool)));
     general.extend(follow_renamed_parent(&mut old, &new));
     let parents = Change::of_names(ChangeKind::Parent, "", &names(old.rosters.keys()), &names(new.rosters.keys()));
     general.extend(parents.map(Change::widens_by_gain));

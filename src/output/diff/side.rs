@@ -65,6 +65,13 @@ impl Side {
         self.rosters.values().flat_map(|roster| &roster.roles)
     }
 
+    /// Whether some role's reach names this tool. A role without a manifest could name any.
+    pub(super) fn may_hold(&self, tool: &str) -> bool {
+        let mut reaches = self.roles().map(|role| &role.grant.grant.reach);
+        self.rosters.values().any(|roster| roster.unseen.count > 0)
+            || reaches.any(|reach| reach.tools.contains(tool) || reach.unverified.contains(tool))
+    }
+
     /// Whether it has roles, and all are of a plugin that ships none of its own.
     pub fn cannot_have_shipped_roles(&self) -> bool {
         self.roles().next().is_some() && self.roles().all(|role| !role.dialect.plugin().has_shipped_roles)

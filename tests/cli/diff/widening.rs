@@ -205,10 +205,31 @@ fn a_looser_policy_widens_and_a_stricter_one_does_not() {
         ("max-effort = 'low'", "max-effort = 'high'"),
         ("max-effort = 'max'", ""),
         ("", "except = ['pebble']"),
+        ("[tool-classes]\nmcp__a__b = ['read', 'write']", "[tool-classes]\nmcp__a__b = ['read']"),
     ] {
         widens(&side(strict), &side(loose), json!({"role": null, "kind": "policy"}));
         sides(&side(loose), &side(strict)).run(0, "diff old new").prints("Settings changed");
     }
+}
+
+#[test]
+fn tool_classes_widen_when_they_loosen_a_check_or_a_held_tool_gains_one() {
+    let side = |classes: &str| {
+        let line = if classes.is_empty() { String::new() } else { format!("mcp__a__b = {classes}") };
+        [config(&format!("[tool-classes]\n{line}")), zeta("pebble", "allow: [mcp__a__b]")]
+    };
+    for (old, new) in [("['write']", "['read']"), ("['read']", "['shell']"), ("", "[]"), ("['write']", "")] {
+        widens(&side(old), &side(new), json!({"role": null, "kind": "policy", "note": "tool-classes"}));
+    }
+    assert_eq!(harmless(&side("[]"), &side("")), ["policy"]);
+    assert!(harmless(&side("['shell']"), &side("['write', 'shell']")).is_empty());
+}
+
+#[test]
+fn a_new_own_key_widens() {
+    let side = |keys| [config(&format!("own-keys = {keys}")), zeta("pebble", READS)];
+    widens(&side("[]"), &side("['team']"), json!({"kind": "policy", "note": "own-keys", "gained": ["team"]}));
+    assert_eq!(harmless(&side("['team']"), &side("[]")), ["policy"]);
 }
 
 #[test]
