@@ -164,17 +164,14 @@ impl<'a> Planner<'a> {
 
     /// Loads the roots that a check of the whole project would read with `root`, and reports none of them.
     fn add_roots_beside(&mut self, root: &Place) -> Result<(), Failure> {
-        let holds_root = |project: &Place| {
-            let is_project = self.inputs.settings.config.is_some() || discovery::is_project(&project.absolute);
-            is_project && root.absolute.starts_with(&project.absolute) && !self.has_other_config(root, project)
-        };
+        let holds_root =
+            |project: &Place| root.absolute.starts_with(&project.absolute) && !self.has_other_config(root, project);
         let from_here = Some(self.default_project(&Place::new(Path::new("."))?)).filter(holds_root);
-        let nearest = Some(discovery::project_of(root)).filter(|project| discovery::is_project(&project.absolute));
-        let project = match (from_here, nearest) {
-            // With `--config`, the current folder can be any folder, however far above or below the project.
-            (_, Some(nearest)) if self.inputs.settings.config.is_some() => Some(nearest),
-            (from_here, nearest) => from_here.or(nearest),
-        };
+        let is_project = |project: &Place| discovery::is_project(&project.absolute);
+        let nearest = Some(discovery::project_of(root)).filter(is_project);
+        // With `--config`, a folder that is no project is the last resort, since it may be far above the root.
+        let last_resort = from_here.clone().filter(|_| self.inputs.settings.config.is_some());
+        let project = from_here.filter(is_project).or(nearest).or(last_resort);
         let Some(project) = project.filter(|project| !self.lists_roots_of(project)) else { return Ok(()) };
         if !self.discovered.contains_key(&project.absolute) {
             let mut found = self.discover(&project)?;

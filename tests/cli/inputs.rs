@@ -61,6 +61,11 @@ fn under_a_policy_a_file_is_judged_among_all_discovered_roots() {
         let output = project.command(&format!("check {file}")).current_dir(project.path(folder)).output().unwrap();
         assert!(String::from_utf8_lossy(&output.stdout).contains("mcp__db__drop"), "from {folder}");
     }
+    let project =
+        project.file("vendor/.git/HEAD", "").file("vendor/roles/guest.md", role("guest", "allow: [delegate]"));
+    for flags in ["", "--config rolec.toml"] {
+        project.run(1, &format!("check vendor/roles/guest.md {flags}")).prints("mcp__db__drop");
+    }
     let project = project.role("pebble", "allow: [read]");
     assert_eq!(compiled(&project, "roles/pebble.md", "role"), ["pebble"]);
     project.write("team/roles/pebble.md", role("pebble", "allow: [read]"));
