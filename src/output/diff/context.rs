@@ -14,7 +14,7 @@ use super::host::HostContext;
 use super::role::{Profile, Role};
 use super::rows::Row;
 use super::side::{Roster, Side};
-use super::unseen::Census;
+use super::unseen::{Census, Scheme};
 use crate::base::diagnostic::Diagnostic;
 use crate::formats::NATIVE;
 use crate::project::Analysis;
@@ -68,7 +68,7 @@ impl Context {
 
 impl ParentContext {
     fn of(Roster { rows, roles, .. }: Roster) -> Self {
-        let census = Census::of(&roles);
+        let census = Census::of(&roles, Scheme::for_roles(&roles));
         let mut groups = BTreeMap::new();
         for Role { name, profile, grant, .. } in roles.into_iter().filter(|role| role.is_shipped) {
             let group = || ShippedRoles { roles: BTreeMap::new(), grant: grant.grant.clone() };

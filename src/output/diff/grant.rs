@@ -27,18 +27,18 @@ pub struct Grant {
 /// A grant with its digest, so that each is hashed once and each pair compared once.
 #[derive(Debug)]
 pub struct HashedGrant {
-    /// For comparing within one run. It is never stored.
+    /// Of the grant's fields, with the reach's digest in place of the reach. Stored checksums depend on its value.
     pub digest: Digest,
     pub grant: Grant,
     pub reach: Arc<HashedReach>,
-    stored_digest: OnceLock<Digest>,
+    inline_digest: OnceLock<Digest>,
 }
 
 /// Every role that delegates has the same reach, which lists the tools of all roles.
 #[derive(Debug)]
 pub struct HashedReach {
     pub digest: Digest,
-    json: String,
+    pub json: String,
 }
 
 impl HashedReach {
@@ -59,7 +59,7 @@ impl HashedGrant {
     fn new(grant: Grant, reach: Arc<HashedReach>) -> Self {
         let Grant { mask, tools, open, reach: _, dropped } = &grant;
         let digest = Digest::of(&(mask, tools, open, reach.digest, dropped));
-        Self { digest, grant, reach, stored_digest: OnceLock::new() }
+        Self { digest, grant, reach, inline_digest: OnceLock::new() }
     }
 
     /// Hashes the grants in order, and a reach that several share only once.
@@ -75,9 +75,9 @@ impl HashedGrant {
         })
     }
 
-    /// The digest of the grant's JSON, which stored checksums are made from. It costs a pass over the whole reach.
-    pub fn stored_digest(&self) -> Digest {
-        *self.stored_digest.get_or_init(|| {
+    /// The digest of the grant's JSON, as rolec 0.1.0 made it. It costs a pass over the whole reach.
+    pub fn inline_digest(&self) -> Digest {
+        *self.inline_digest.get_or_init(|| {
             let Grant { mask, tools, open, reach: _, dropped } = &self.grant;
             let head = format!(r#"{{"mask":{},"tools":{},"open":{open},"reach":"#, json(mask), json(tools));
             let tail = format!(r#","dropped":{}}}"#, json(dropped));
@@ -216,13 +216,13 @@ mod tests {
     fn a_shared_reach_is_hashed_once() {
         let hashed = HashedGrant::all(grants());
         assert!(hashed.iter().all(|grant| Arc::ptr_eq(&grant.reach, &hashed[0].reach)));
-        assert!(hashed.iter().all(|grant| grant.stored_digest.get().is_none()));
+        assert!(hashed.iter().all(|grant| grant.inline_digest.get().is_none()));
     }
 
     #[test]
-    fn the_stored_digest_is_that_of_the_whole_json() {
+    fn the_inline_digest_is_that_of_the_whole_json() {
         for hashed in HashedGrant::all(grants()) {
-            assert_eq!(hashed.stored_digest(), Digest::of(&hashed.grant));
+            assert_eq!(hashed.inline_digest(), Digest::of(&hashed.grant));
         }
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::change::{Change, ChangeKind};
 use super::digest::Digest;
 use super::grant::HashedGrant;
+use super::unseen::Scheme;
 use crate::base::dialect::Dialect;
 use crate::resolve::route::{Effort, ResolvedRoute, Via};
 
@@ -56,9 +57,13 @@ impl Role {
     }
 
     /// A hash of everything but the persona, since hashing every body would slow compiling one file among many.
-    pub fn checksum(&self) -> Digest {
+    pub fn checksum(&self, scheme: Scheme) -> Digest {
+        let grant = match scheme {
+            Scheme::Inline => self.grant.inline_digest(),
+            Scheme::ReachDigest => self.grant.digest,
+        };
         let Profile { description, route, effort, persona: _ } = &self.profile;
-        Digest::of(&(self.key(), self.is_shipped, self.grant.stored_digest(), description, route, effort))
+        Digest::of(&(self.key(), self.is_shipped, grant, description, route, effort))
     }
 
     pub fn arrival(&self) -> Option<Change> {

@@ -10,7 +10,6 @@ use super::digest::Digest;
 use super::grant::{Grant, HashedGrant};
 use super::role::{Profile, Role};
 use super::side::{Roster, Side};
-use super::unseen::Census;
 use crate::base::dialect::Dialect;
 use crate::base::text::{counted, quoted};
 use crate::resolve::mask::Mask;
@@ -117,7 +116,6 @@ fn roster(ParentContext { rows, census, shipped }: ParentContext, mut roles: Vec
     let shipped = shipped.into_iter().flat_map(ShippedRoles::into_roles);
     let shipped: Vec<_> = shipped.filter(|role| !seen.contains(&role.key())).collect();
     roles.extend(shipped);
-    let unseen =
-        census.without(Census::of(&roles)).ok_or("a manifest in it was edited, or is left from an earlier run")?;
+    let unseen = census.without(&roles).ok_or("a manifest in it was edited, or is left from an earlier run")?;
     Ok(Roster { rows, roles, unseen })
 }

@@ -122,3 +122,40 @@ fn the_context_does_not_grow_with_the_roster() {
     };
     assert_eq!(size(2), size(80));
 }
+
+/// Long names make the shared reach large with few files.
+fn delegating_roles(count: usize) -> Project {
+    (0..count).fold(Project::new(), |project, index| {
+        let tools = Vec::from_iter((0..20).map(|tool| format!("mcp__server{index}__{}{tool}", "q".repeat(30))));
+        project.role(&format!("r{index}"), &format!("allow: [delegate, {}]", tools.join(", ")))
+    })
+}
+
+#[test]
+fn a_large_shared_reach_enters_the_checksum_by_its_digest() {
+    let census = |project: &Project| {
+        project.write("one.json", project.run(0, "compile roles/r0.md").stdout);
+        let output: serde_json::Value = serde_json::from_str(&project.read("one.json")).unwrap();
+        output["context"]["parents"]["standard"]["census"].clone()
+    };
+    assert!(census(&delegating_roles(3)).get("scheme").is_none());
+    let project = delegating_roles(80);
+    assert_eq!(census(&project)["scheme"], "reach-digest");
+    assert_eq!(census(&project)["checksum"], "d4817f6ef8d0efbcf66b2d35838800bd");
+    for sides in ["one.json .", ". one.json", "one.json one.json"] {
+        project.run(0, &format!("diff {sides} --fail-on any"));
+    }
+
+    // rolec 0.1.0 wrote this checksum for the same files.
+    let mut released: serde_json::Value = serde_json::from_str(&project.read("one.json")).unwrap();
+    released["context"]["parents"]["standard"]["census"] =
+        serde_json::json!({"count": 88, "checksum": "5630ee30623cfd6eb57ac6538a04807c"});
+    project.write("released.json", released.to_string());
+    project.run(0, "diff released.json . --fail-on any");
+    project.run(2, "diff released.json one.json");
+
+    project.write("roles/r1.md", project.read("roles/r1.md").replace("[delegate,", "[delegate, read,"));
+    for side in ["one.json", "released.json"] {
+        project.run(2, &format!("diff {side} .")).tells("only some of its roles");
+    }
+}
