@@ -24,6 +24,7 @@ const KINDS = {
   roles: (name) => [`roles/${name}.md`, role(name)],
   broken: (name) => [`agents/${name}.md`, card(name, 'Use when:')],
   clashing: (name) => [`plugins/${name}/agents/same.md`, card('same')],
+  delegating: (name) => [`roles/${name}.md`, role(name).replace('allow: [', `allow: [delegate, mcp__${name}__query, `)],
   noisy: (name) => [`roles/${name}.md`, role(name) + '{{ x }} \u200b\n'.repeat(20_000)],
 }
 
@@ -61,6 +62,9 @@ const ROWS = [
       prepare: 'rm -rf copy; cp -r agents copy; sync',
     },
   ]),
+  ...[1000, 10_000].flatMap((count) =>
+    ['check --format json', 'diff roles roles'].map((args) => ({ kind: 'delegating', count, args })),
+  ),
   { kind: 'clashing', count: 5000, args: 'check' },
   { kind: 'noisy', count: 1, args: 'check' },
   { kind: 'roles', count: 8, args: `conform --strict -- ${rolec} adapter` },
