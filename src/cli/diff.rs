@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Outcome {
     let report = diff::compare(old, new).ok_or_else(|| {
         Failure::with_help(
             "a side has manifests for only some of its roles, and the others may have changed",
-            "compile the whole project, or give the project itself",
+            "compile the whole project, or give the project itself; if two releases of rolec wrote the sides, compile the older one again",
         )
     })?;
     let printing = match args.format {

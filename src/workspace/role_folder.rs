@@ -8,7 +8,6 @@ use super::files;
 use super::ledger::read_versioned;
 use super::listing::list;
 use super::writer::{Expected, LockedFolder, Original};
-use crate::base::diagnostic::has_error;
 use crate::base::failure::{Failure, quoted_path};
 use crate::base::limits::ROLE_BYTES;
 use crate::base::parallel;
@@ -39,7 +38,7 @@ pub fn read_files(folder: &Path, root: &Root) -> Result<Files, Failure> {
     Ok(read.into_iter().collect())
 }
 
-/// The shipped roles, or a team's own pack, whose roles must pass `check` in the root that they go to.
+/// The shipped roles, or a team's own pack, each of whose files must be a role in the root that it goes to.
 pub fn read_package(from: Option<&Path>, root: &Root, setup: &Arc<Setup>) -> Result<Files, Failure> {
     let Some(folder) = from else {
         return Ok(shipped_files().map(|(name, bytes)| (name.to_owned(), File::new(name, bytes.to_vec()))).collect());
@@ -50,21 +49,19 @@ pub fn read_package(from: Option<&Path>, root: &Root, setup: &Arc<Setup>) -> Res
         return Err(Failure::new(format!("found no roles in {}", quoted_path(folder))));
     }
     let analysis = upkeep::check(&package, root, setup);
-    let faulty = analysis
-        .reported()
-        .find(|file| matches!(file.status, Status::Refused | Status::NotARole) || has_error(&file.diagnostics));
-    let path = match faulty {
-        Some(file) => folder.join(&file.file().name),
-        None if analysis.has_error() => folder.to_owned(),
-        None => return Ok(package),
+    let Some(faulty) = analysis.reported().find(|file| matches!(file.status, Status::Refused | Status::NotARole))
+    else {
+        return Ok(package);
     };
-    let help = match faulty.map(|file| file.kind()) {
-        Some(FileKind::OtherPlugin(_)) => {
-            "in this role folder it would look like another plugin's file; add `id` and `when`"
-        }
-        _ => "`rolec check --dialect zeta` says what is wrong with it",
-    };
-    Err(Failure::with_help(format!("{} has errors", quoted_path(&path)), help))
+    let help =
+        match (faulty.kind(), faulty.diagnostics.iter().chain(&analysis.general).max_by_key(|found| found.severity)) {
+            (FileKind::OtherPlugin(_), _) => {
+                "in this role folder it would look like another plugin's file; add `id` and `when`".to_owned()
+            }
+            (_, Some(found)) => format!("{}: {}", found.code(), found.message),
+            (_, None) => "a pack holds nothing but roles and stubs".to_owned(),
+        };
+    Err(Failure::with_help(format!("{} has errors", quoted_path(&folder.join(&faulty.file().name))), help))
 }
 
 pub fn read(path: &Path, root: &Root, has_pack: bool) -> Result<Folder, Failure> {

@@ -1,6 +1,6 @@
 //! From the PATHs of a command to roots, each with its dialect.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -50,12 +50,20 @@ pub struct Planner<'a> {
     whole_folders: Vec<String>,
     /// The layer of the roots that nobody put in order.
     unordered: Option<usize>,
-    /// The roots of each project that was searched on behalf of a named file.
-    discovered: HashMap<PathBuf, Vec<Discovered>>,
+    /// The projects that were searched on behalf of a named file.
+    searched: HashMap<PathBuf, Searched>,
+    /// The roots of the named files, once their project has been looked for.
+    roots_of_named_files: HashSet<PathBuf>,
+}
+
+struct Searched {
+    /// Its roots, until they are loaded.
+    unloaded: Vec<Discovered>,
+    /// Their indices, by their paths without links.
+    by_real_path: HashMap<PathBuf, usize>,
 }
 
 /// A root that the search of a project found.
-#[derive(Clone)]
 struct Discovered {
     place: Place,
     /// `None` for the project's own folder.
@@ -75,7 +83,8 @@ impl<'a> Planner<'a> {
             indices: HashMap::new(),
             whole_folders: Vec::new(),
             unordered: None,
-            discovered: HashMap::new(),
+            searched: HashMap::new(),
+            roots_of_named_files: HashSet::new(),
         }
     }
 
@@ -173,18 +182,19 @@ impl<'a> Planner<'a> {
         let last_resort = from_here.clone().filter(|_| self.inputs.settings.config.is_some());
         let project = from_here.filter(is_project).or(nearest).or(last_resort);
         let Some(project) = project.filter(|project| !self.lists_roots_of(project)) else { return Ok(()) };
-        if !self.discovered.contains_key(&project.absolute) {
-            let mut found = self.discover(&project)?;
-            found.retain(|other| !self.has_other_config(&other.place, &project));
-            self.discovered.insert(project.absolute.clone(), found);
-        }
-        let mut found = self.discovered.get(&project.absolute).cloned().unwrap_or_default();
         let real = |place: &Place| place.absolute.canonicalize().ok();
-        let real_root = real(root);
-        let Some(own) = found.iter_mut().find(|other| real(&other.place) == real_root) else { return Ok(()) };
+        if !self.searched.contains_key(&project.absolute) {
+            let mut unloaded = self.discover(&project)?;
+            unloaded.retain(|other| !self.has_other_config(&other.place, &project));
+            let by_real_path =
+                unloaded.iter().enumerate().filter_map(|(index, other)| Some((real(&other.place)?, index))).collect();
+            self.searched.insert(project.absolute.clone(), Searched { unloaded, by_real_path });
+        }
+        let Some(Searched { unloaded, by_real_path }) = self.searched.get_mut(&project.absolute) else { return Ok(()) };
+        let Some(own) = real(root).and_then(|path| unloaded.get_mut(*by_real_path.get(&path)?)) else { return Ok(()) };
         // A root that is named through a link must not be loaded twice.
         own.place = root.clone();
-        for Discovered { place, origin } in found {
+        for Discovered { place, origin } in std::mem::take(unloaded) {
             let is_ordered = origin.is_none();
             self.add(&place, is_ordered).origin = origin;
         }
@@ -207,7 +217,9 @@ impl<'a> Planner<'a> {
             let known = place.absolute.parent().filter(|folder| self.indices.contains_key(*folder));
             let root = holder.or_else(|| Some(place.up_to(known?))).unwrap_or_else(|| discovery::root_of(place));
             // Only a policy, which counts reach through every root, is worth a walk of the project for one file.
-            if self.configured.config.policy != Policy::default() && !self.indices.contains_key(&root.absolute) {
+            if self.configured.config.policy != Policy::default()
+                && self.roots_of_named_files.insert(root.absolute.clone())
+            {
                 self.add_roots_beside(&root)?;
             }
             self.add(&root, false).named.insert(slashed(&relative(&root.absolute, &place.absolute)));

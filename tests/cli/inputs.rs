@@ -75,6 +75,11 @@ fn under_a_policy_a_file_is_judged_among_all_discovered_roots() {
 }
 
 #[test]
+fn a_named_file_is_judged_among_all_roots_whatever_is_named_before_it() {
+    two_roots_under_a_policy().run(1, "check roles roles/lead.md").prints("mcp__db__drop");
+}
+
+#[test]
 fn a_named_file_is_not_judged_among_ignored_roots_or_those_of_another_config() {
     let twin = role("pebble", "allow: [read]");
     let project = two_roots_under_a_policy().file("roles/pebble.md", &twin).file(".gitignore", "build/\n");

@@ -224,9 +224,33 @@ fn any_error_stops_a_pack() {
     ] {
         let project = Project::new().file("rolec.toml", settings).file("pack/pebble.md", role("pebble", fields));
         project.run(1, "check pack");
-        project.run(2, "roles seed --dir roles --from pack").tells("pebble.md` has errors");
+        project.run(2, "roles seed --dir roles --from pack").tells("pebble.md").tells("nothing was changed");
         assert!(!project.has("roles"));
     }
+}
+
+#[test]
+fn a_pack_is_judged_among_the_projects_own_roles() {
+    let policy = "[policy]\ndeny-tools = ['bash']\nexcept = ['stone']";
+    let project = Project::new().file("rolec.toml", policy).role("flint", "allow: [read]");
+    for shipped in listed(&project).keys().filter(|name| *name != "flint") {
+        project.run(0, &format!("roles remove {shipped}"));
+    }
+    // No shipped role is left to give it a shell.
+    project.write("pack/pebble.md", role("pebble", "allow: [read, delegate]"));
+    project.run(0, "roles seed --from pack").prints("wrote");
+    project.write("more/stone.md", role("stone", "allow: [bash]"));
+    project.run(2, "roles seed --from more").tells("`pebble` can start an agent that has `bash`");
+    assert!(!project.has("roles/stone.md"));
+}
+
+#[test]
+fn a_policy_never_keeps_a_packs_role_from_being_removed() {
+    let project = Project::new().file("pack/pebble.md", role("pebble", "allow: [bash]"));
+    project.run(0, "roles seed --dir roles --from pack");
+    project.write("rolec.toml", "[policy]\ndeny-tools = ['bash']");
+    project.run(1, "roles list --from pack").prints("pebble");
+    project.run(0, "roles remove pebble --from pack").prints("removed");
 }
 
 #[test]

@@ -4,11 +4,14 @@ mod list;
 mod set;
 mod upkeep;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::{Format, Outcome};
+use crate::base::diagnostic::{Diagnostic, Severity, codes};
 use crate::base::failure::{Failure, quoted_path};
 use crate::base::text::quoted_list;
+use crate::project::Analysis;
 use crate::role::root::Root;
 use crate::workspace::paths::Place;
 use crate::workspace::{Inputs, Settings, Workspace};
@@ -155,4 +158,12 @@ fn zeta_folder(workspace: &Workspace) -> Result<(usize, &Root, &Place), Failure>
             "choose one with `--dir`",
         )),
     }
+}
+
+/// What a change that is not yet written would add to the report.
+fn new_findings<'a>(before: &Analysis, after: &'a Analysis) -> Vec<&'a Diagnostic> {
+    let known: HashSet<_> = before.diagnostics().map(|found| (found.file(), found.code(), found.message())).collect();
+    let is_new = |found: &&Diagnostic| !known.contains(&(found.file(), found.code(), found.message()));
+    let is_worth_telling = |found: &&Diagnostic| found.severity > Severity::Note || found.code == codes::EFFORT_CLAMPED;
+    after.diagnostics().filter(is_worth_telling).filter(is_new).collect()
 }

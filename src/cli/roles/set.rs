@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use super::{Location, zeta_folder};
-use crate::base::diagnostic::{Code, Diagnostic, Severity, codes};
+use super::{Location, new_findings, zeta_folder};
+use crate::base::diagnostic::{Code, Diagnostic, codes};
 use crate::base::failure::{Failure, quoted_path};
 use crate::base::source::Source;
 use crate::base::text::{printable, quoted};
@@ -135,11 +135,4 @@ fn keys_with<'a>(
         .into_iter()
         .filter(move |found| found.code == code)
         .filter_map(|found| Some(source.slice(found.span.as_ref()?)))
-}
-
-fn new_findings<'a>(before: &Analysis, after: &'a Analysis) -> Vec<&'a Diagnostic> {
-    let known: HashSet<_> = before.diagnostics().map(|found| (found.file(), found.code(), found.message())).collect();
-    let is_new = |found: &&Diagnostic| !known.contains(&(found.file(), found.code(), found.message()));
-    let is_worth_telling = |found: &&Diagnostic| found.severity > Severity::Note || found.code == codes::EFFORT_CLAMPED;
-    after.diagnostics().filter(is_worth_telling).filter(is_new).collect()
 }

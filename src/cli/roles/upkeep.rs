@@ -3,13 +3,15 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::{Location, Pack, zeta_folder};
+use super::{Location, Pack, new_findings, zeta_folder};
 use crate::base::failure::Failure;
 use crate::base::names::RoleId;
 use crate::base::text::{printable, quoted, quoted_list};
 use crate::cli::{Outcome, Verdict};
+use crate::output::render::report;
 use crate::project::Scope;
 use crate::project::upkeep::{Files, Folder};
+use crate::role::root::RoleFile;
 use crate::syntax::declaration::role_id;
 use crate::workspace::paths::Place;
 use crate::workspace::terminal;
@@ -102,6 +104,9 @@ fn change(
     let mut after = before.clone();
     step(&mut after).map_err(Failure::new)?;
     role_folder::confirm_storable(&folder, &before, &after)?;
+    if pack.from.is_some() {
+        refuse_new_errors(workspace, package, &before, &after)?;
+    }
     let lost = before.edits_lost_in(&after, package);
     if !force && !lost.is_empty() {
         let loss = format!("this discards what you or your team wrote in {}", quoted_list(lost));
@@ -115,4 +120,28 @@ fn change(
     let lines: String =
         changes.iter().map(|(verb, path)| format!("{verb} {}\n", printable(&path.to_string_lossy()))).collect();
     Verdict::Fine.after(terminal::print(if lines.is_empty() { "No role file needed a change.\n" } else { &lines }))
+}
+
+/// Checks the project with a pack's roles in place, since its policy depends on all of its roles together.
+fn refuse_new_errors(workspace: &Workspace, package: &Files, before: &Folder, after: &Folder) -> Result<(), Failure> {
+    let written: Vec<_> = after.files.iter().filter(|(name, file)| before.files.get(*name) != Some(file)).collect();
+    let packaged: HashSet<_> = package.values().map(|file| &file.bytes).collect();
+    if !written.iter().any(|(_, file)| packaged.contains(&file.bytes)) {
+        return Ok(());
+    }
+    let (root, mut project) = (zeta_folder(workspace)?.0, workspace.project.clone());
+    let old = project.analyse(Scope::Reported);
+    for name in before.files.keys().filter(|name| !after.files.contains_key(*name)) {
+        project.set_file(root, name, None);
+    }
+    for (name, file) in written {
+        project.set_file(root, name, Some(RoleFile::new(name, file.bytes.clone())));
+    }
+    let new = project.analyse(Scope::Reported);
+    let errors: Vec<_> = new_findings(&old, &new).into_iter().filter(|found| found.is_error()).collect();
+    if errors.is_empty() {
+        return Ok(());
+    }
+    terminal::tell(&report::diagnostics(errors, true));
+    Err(Failure::new("the pack would bring these errors, so nothing was changed"))
 }

@@ -55,11 +55,9 @@ pub fn plain_root() -> Root {
     Root::new("", NATIVE.dialect, 1)
 }
 
-/// What `check` finds in these files, as the whole of `root`. The shipped roles count for reach.
+/// What `check` finds in these files, as the whole of `root`.
 pub fn check(files: &Files, root: &Root, setup: &Arc<Setup>) -> Analysis {
     let mut project = Project::in_memory(setup.clone());
-    let (shipped, shipped_files) = Root::shipped(NATIVE.dialect, false);
-    project.add_root(shipped, shipped_files);
     project.add_root(root.clone(), role_files(files));
     project.analyse(Scope::Reported)
 }
@@ -114,12 +112,12 @@ impl Folder {
         if self.has_pack {
             self.make_room_for(package);
         }
-        let holders: BTreeMap<_, _> =
+        let name_by_id: BTreeMap<_, _> =
             self.files.iter().filter_map(|(name, file)| Some((file.id.clone()?, name.clone()))).collect();
         for (name, packaged) in package {
             let present = self.files.get(name);
             let is_held_elsewhere =
-                packaged.id.as_ref().and_then(|id| holders.get(id)).is_some_and(|holder| holder != name);
+                packaged.id.as_ref().and_then(|id| name_by_id.get(id)).is_some_and(|holder| holder != name);
             let is_ours = match (self.ledger.roles.get(name), present) {
                 // What the plugin seeded and the user then deleted stays deleted.
                 (None, None) if self.plugin_ledger.roles.contains_key(name) => continue,
