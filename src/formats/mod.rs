@@ -79,7 +79,7 @@ pub trait Format: Sync {
 #[derive(Clone, Copy)]
 pub enum NestedKeys {
     Only(&'static [&'static str]),
-    /// The names and settings of MCP servers.
+    /// The names of MCP servers, each with settings of its own.
     McpServers,
     /// Only a restriction counts here.
     Any,

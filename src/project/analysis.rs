@@ -7,6 +7,7 @@ use super::FileResult;
 use crate::base::diagnostic::{Diagnostic, codes, has_error};
 use crate::base::dialect::Dialect;
 use crate::base::text::{nearest, quoted, quoted_list};
+use crate::formats::FileKind;
 use crate::formats::OfferedRole;
 use crate::resolve::roster::Status;
 use crate::role::root::Root;
@@ -70,7 +71,7 @@ impl Analysis {
                 Status::NotARole => 3,
                 Status::Displaced => 4,
             };
-            (!file.is_reported, rank, !has_error(&file.diagnostics))
+            (matches!(file.kind(), FileKind::OtherPlugin(_)), !file.is_reported, rank, !has_error(&file.diagnostics))
         });
         Ok((files.first().ok_or_else(|| self.unknown_role(name))?, files))
     }

@@ -95,6 +95,18 @@ pub fn is_list_shaped(text: &str) -> bool {
     matches(Rule::list_shape, text, Rule::list_like)
 }
 
+/// Whether `key: value` reads as a setting rather than as prose. The value may be empty, and follow on later lines.
+///
+/// `Tools: Python, Docker` is a heading, so after a capitalised word only a value that prose never has counts.
+pub fn is_setting(key: &str, value: &str) -> bool {
+    let mut letters = key.chars();
+    if letters.next().is_some_and(char::is_uppercase) && letters.all(char::is_lowercase) {
+        let is_boolean = ["true", "false"].iter().any(|word| value.eq_ignore_ascii_case(word));
+        return is_boolean || value.starts_with('[') && value.ends_with(']');
+    }
+    is_list_shaped(value)
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Reference<'a> {
     Variable(&'a str),

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::declaration::is_list_shaped;
+use super::declaration::{is_list_shaped, is_setting};
 use super::envelope::{Declaration, Fence, Line, LineKind, Separator, read_lines};
 use super::keys::RestrictionKey;
 use super::node::{Entry, Node, Value};
@@ -176,17 +176,18 @@ fn conflict_marker(line: &Line) -> Diagnostic {
 /// The key of a line such as `allow [read]`.
 fn restriction_without_colon(source: &Source, line: &Line) -> Option<Span> {
     let text = source.slice(&line.span).trim_start();
-    let word = text.split([' ', '\t', ';', '[']).next().filter(|word| is_plain_restriction(word))?;
+    let is_key = |word: &str| word.starts_with(char::is_lowercase) && !word.contains(':') && is_plain_restriction(word);
+    let word = text.split([' ', '\t', ';', '[']).next().filter(|word| is_key(word))?;
     let start = line.span.end - text.len();
     // An indented line of wrapped text can start with `tools` too.
     let is_field = !line.is_indented || is_list_shaped(text.get(word.len()..)?.trim_start());
     is_field.then(|| start..start + word.len())
 }
 
-/// A restriction key as it is typed in a field, and that few sentences start with.
+/// A restriction key, other than those that are everyday words, such as `deep` and `hooks`.
 fn is_plain_restriction(word: &str) -> bool {
     use RestrictionKey::{Disabled, Except, Mode, Only};
-    word.starts_with(char::is_lowercase) && matches!(keys::restriction_key(word), Some(Only | Except | Mode | Disabled))
+    matches!(keys::restriction_key(word), Some(Only | Except | Mode | Disabled))
 }
 
 /// Quoting would join this line to the text above it, so only its author can say whether it is text.
@@ -227,7 +228,7 @@ fn unindented_text(source: &Source, head: &Declaration, rest: &[Line], stray: &L
 
 /// A line that may be a mistyped field, and that no safe fix may make part of a text.
 ///
-/// That is any line with a key, or without indentation, unless it is inside tags such as `<example>`.
+/// That is any line that reads as a setting, or has no indentation, unless it is inside tags such as `<example>`.
 fn possible_field<'a>(source: &Source, lines: &'a [Line]) -> Option<&'a Line> {
     let (mut open_tags, mut first_in_open_tag) = (0_usize, None);
     for line in lines {
@@ -238,9 +239,10 @@ fn possible_field<'a>(source: &Source, lines: &'a [Line]) -> Option<&'a Line> {
             open_tags = if tag.starts_with('/') { open_tags.saturating_sub(1) } else { open_tags + 1 };
             has_tag = true;
         }
-        let item = Line::parse(text, text.len() - text.trim_start_matches(['-', ' ']).len()..text.len());
-        let has_key = matches!(item.kind, LineKind::Declaration(_));
-        let is_text = text.is_empty() || has_tag && text.starts_with('<') || line.is_indented && !has_key;
+        let parts = text.split_once(": ").or_else(|| Some((text.strip_suffix(':')?, "")));
+        let holds_setting =
+            parts.is_some_and(|(key, value)| is_setting(key.trim_start_matches(['-', ' ']), value.trim()));
+        let is_text = text.is_empty() || has_tag && text.starts_with('<') || line.is_indented && !holds_setting;
         if !is_text && !was_open {
             return Some(line);
         }
@@ -293,7 +295,7 @@ fn unquoted(source: &Source, key: &str, span: &Span, text: &str, error: Diagnost
     }
 }
 
-/// The key in a text such as `Reviews. allow: [read]` or `Reviews. active: false`, which may have lost a line break.
+/// The key in a text such as `Reviews. allow: [read]`, which may have lost a line break.
 fn field_run_into(text: &str) -> Option<&str> {
     let parts: Vec<_> = text.split(": ").collect();
     parts.iter().zip(parts.iter().skip(1)).enumerate().find_map(|(index, (before, after))| {
@@ -301,9 +303,9 @@ fn field_run_into(text: &str) -> Option<&str> {
         // The last word before a further colon is the next key.
         let is_last = index + 2 == parts.len();
         let value = if is_last { after } else { after.rsplit_once(' ').map_or(*after, |(value, _)| value) };
-        let is_setting = value.starts_with('[') && value.ends_with(']') || ["true", "false"].contains(&value);
         // `tools` is an everyday word too, as in "Explains Unix tools: grep, sed".
-        let is_key = is_plain_restriction(key) && (key != "tools" || !sentence.ends_with(char::is_alphanumeric));
-        (is_setting && key.starts_with(char::is_lowercase) || is_key && is_list_shaped(value)).then_some(key)
+        let is_key = is_plain_restriction(key)
+            && (!key.eq_ignore_ascii_case("tools") || !sentence.ends_with(char::is_alphanumeric));
+        (is_key && is_setting(key, value)).then_some(key)
     })
 }

@@ -162,6 +162,20 @@ fn a_restriction_in_the_text_counts() {
 }
 
 #[test]
+fn a_misplaced_value_that_may_run_into_the_text_is_refused() {
+    for body in [
+        "tools:\n  - Read\n\n## Never use\n- Bash",
+        "disallowedTools:\n  - Bash\n\n  - Write",
+        "disallowedTools:\n  - Bash\n  - And anything else that is risky",
+        "permission:\n  edit: deny\n\n# Rules\n- Be brief",
+    ] {
+        let project = with(agent("pebble", "").replace("Count the pebbles.", body));
+        project.run(1, IMPORT);
+        assert!(!project.has("roles/pebble.md"), "for:\n{body}");
+    }
+}
+
+#[test]
 fn an_unknown_key_is_refused_unless_it_is_the_users_own() {
     for fields in [
         "tools Read and Grep",
@@ -215,8 +229,12 @@ fn a_comment_silences_a_suspicion_in_toml_too() {
 
 #[test]
 fn a_key_under_a_known_key_is_known_too_or_refused() {
-    for fields in ["skills:\n  blocked_tools: [Bash]", "hooks:\n  Stop: []\n  active: false", "memory: {shell: false}"]
-    {
+    for fields in [
+        "skills:\n  blocked_tools: [Bash]",
+        "hooks:\n  Stop: []\n  active: false",
+        "memory: {shell: false}",
+        "mcpServers:\n  db: {command: db}\n  active: false",
+    ] {
         with(agent("pebble", fields)).run(1, IMPORT).prints("unknown key");
     }
     for fields in ["[features]\nshell = false", "[features]\napps = false", "[skills]\ninclude_instructions = false"] {
@@ -226,10 +244,16 @@ fn a_key_under_a_known_key_is_known_too_or_refused() {
     assert_eq!(from_codex("[features]\nmemories = false\n[[skills.config]]\npath = 'a'\nenabled = false"), "no allow");
     let without_shell = base_without("bash pwsh job_kill job_output");
     assert_eq!(from_codex("[mcp_servers.db]\ncommand = 'db'\nshell_tool = false"), without_shell);
+    assert_eq!(from_codex("[mcp_servers.db.tools.read]\napproval_mode = 'approve'"), BASE);
     assert_allows(&[
         ("hooks:\n  Stop: []\n  tools: Read, Grep", "grep read"),
         ("mcpServers:\n  db: {command: db}\n  disallowedTools: Bash", &without_shell),
         ("mcpServers:\n  db: {command: db, tools: [query]}", BASE),
+        ("tools: Read, Edit\nmcpServers:\n  db: {command: db, tools: [read]}", "edit read"),
+        (
+            "hooks:\n  TaskCompleted:\n    - hooks:\n        - command: |\n            cd\n            model=small",
+            "no allow",
+        ),
         ("permission: {edit: deny}", &base_without("edit write")),
     ]);
 }

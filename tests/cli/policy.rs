@@ -164,6 +164,7 @@ fn another_plugins_file_hides_no_role_from_the_policy() {
         [policy]\ndeny-tools = ['mcp__db__drop']\nexcept = ['db']";
     let project = Project::new().file("rolec.toml", config).role("db", "allow: [mcp__db__drop]");
     let project = project.file(".dsh/agents/db.md", "---\nname: db\ndescription: Reads.\ndeep: 0\n---\nRead.\n");
+    project.run(0, "show db").prints("roles/db.md");
     breaks(&project.role("pebble", "allow: [read, delegate]"), "can start an agent that has `mcp__db__drop`");
 }
 

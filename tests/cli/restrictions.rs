@@ -164,7 +164,15 @@ fn a_whole_line_that_is_a_field_is_an_error_in_a_text_or_atop_the_body() {
         let project = Project::new().file(FILE, with_body("", &format!("{line}\nCount.")));
         assert!(project.codes(1, "").iter().all(|code| code == "misplaced-field"), "for {line}");
     }
-    is_refused(Project::new().file(FILE, with_body("", "Tools: [read]\nCount.")), "ignored-restriction");
+    for line in [
+        "Tools: [read]",
+        "DisallowedTools: Bash",
+        "DISALLOWED_TOOLS: Bash",
+        "Disabled: True",
+        "permission:\n\tedit: deny",
+    ] {
+        is_refused(Project::new().file(FILE, with_body("", &format!("{line}\nCount."))), "ignored-restriction");
+    }
 }
 
 #[test]
@@ -196,7 +204,8 @@ fn no_safe_fix_makes_text_of_what_may_be_a_field() {
         "Use: often\n  - rout: deepseek-flash",
         "Counts.\n<example>\nuser: hi\n</example>\n  active: false",
         "Counts. alow: [read]",
-        "Counts. active: false",
+        "Counts. Allow: [read]",
+        "Counts\n  disallowed tools: Bash",
         "Counts. allow: read, grep effort: low",
     ] {
         for fields in ["", "\nallow: [read, bash]"] {
@@ -206,6 +215,19 @@ fn no_safe_fix_makes_text_of_what_may_be_a_field() {
             assert_eq!(project.read(FILE), text);
             project.run(1, "import old --out new").prints("refused old/a.md");
         }
+    }
+}
+
+#[test]
+fn a_safe_fix_quotes_prose_that_has_colons() {
+    for when in [
+        "Use it when: \n  - Debugging: errors\n  - Testing: units",
+        "Counts. Examples:\n  Context: beach\n  user: \"How many are there?\"",
+        "Counts: see\n  https://example.com/pebbles",
+        "Counts. Trigger keywords: [count, sort]",
+        "Use when tsconfig has strict: true",
+    ] {
+        assert_eq!(Project::new().file(FILE, with_when(when)).codes(0, "--fix"), [""; 0], "for {when}");
     }
 }
 

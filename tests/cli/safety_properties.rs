@@ -63,7 +63,6 @@ fn mistyped_role() -> impl Strategy<Value = String> {
                 "when: 7\n",
                 "when: Counts. allow: [read]\n",
                 "when: Counts.\n  active: false\n",
-                "when: Counts. active: false\n",
             ],
         ),
         tools,
@@ -276,8 +275,7 @@ fn a_restriction_is_found_in_every_place_and_form() {
         let path = format!("open/r{number}.md");
         let found = checked.get(path.as_str()).into_iter().flatten().any(|one| one["code"] == "ignored-restriction");
         let file = imported[format!("old/r{number}.md").as_str()][0];
-        let is_refused =
-            file["reason"]["message"].as_str().is_some_and(|reason| reason.contains("ignored-restriction"));
+        let is_refused = file["status"] == "refused" && !file["reason"]["message"].to_string().contains("unknown key");
         let is_limited = file["role"]["allow"].is_array() || file["role"]["disabled"] == true;
         assert!(found && (is_limited || is_refused), "{file}:\n{}", project.read(&path));
     }

@@ -34,11 +34,13 @@ struct Destination {
 pub fn run(role: &str, key: &str, value: &str, at: &Location) -> Outcome {
     let mut workspace = at.open()?;
     let (folder, before) = read_under_lock(role, &mut workspace)?;
-    let (file, _) = before.about(role)?;
+    let (file, namesakes) = before.about(role)?;
     let Destination { root_index: root, file: target, path, is_new } = destination(file, &workspace)?;
     let source = std::sync::Arc::new(file.source()?);
     let original = Original { bytes: &source.encode(), kind: file.kind() };
-    original.confirm_ours(file.path().as_ref())?;
+    for namesake in namesakes.iter().filter(|other| other.id == file.id || is_new && other.root_index == root) {
+        Original { bytes: &[], kind: namesake.kind() }.confirm_ours(namesake.path().as_ref())?;
+    }
     let can_override = file.plugin().naming == Naming::ById;
     let is_stub = can_override && file.status == Status::Disables;
     let refuse_stub = |message| {

@@ -2,28 +2,19 @@
 
 use crate::base::text::squash;
 use crate::role::limit::Limit;
-use crate::syntax::{Node, Value};
+use crate::syntax::{Entry, Node, Value};
 
 /// The events at which a hook can refuse a call, without case.
 const VETO_EVENTS: [&str; 2] = ["pretooluse", "permissionrequest"];
-/// The other events of Claude Code, likewise.
-const OTHER_EVENTS: [&str; 10] = [
-    "posttooluse",
-    "posttoolusefailure",
-    "notification",
-    "userpromptsubmit",
-    "stop",
-    "subagentstart",
-    "subagentstop",
-    "precompact",
-    "sessionstart",
-    "sessionend",
-];
 /// A hook that may guard any tool leaves those that cannot write, and even they lose their guard.
 const ANY_TOOL: [Limit; 2] = [Limit::ReadOnly, Limit::Confined];
 
-pub fn is_event(key: &str) -> bool {
-    VETO_EVENTS.iter().chain(&OTHER_EVENTS).any(|event| *event == squash(key))
+/// Claude Code keeps adding events, so one is known by what it holds: groups of hooks, each a mapping.
+pub fn is_event(entry: &Entry) -> bool {
+    let is_group = |node: &Node| matches!(node.value, Value::Map(_) | Value::Null);
+    let holds_groups =
+        if let Value::List(groups) = &entry.node.value { groups.iter().all(is_group) } else { is_group(&entry.node) };
+    holds_groups || VETO_EVENTS.contains(&squash(&entry.key).as_str())
 }
 
 /// What the value of `hooks` takes away.

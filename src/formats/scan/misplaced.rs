@@ -3,10 +3,9 @@
 use super::values;
 use crate::base::source::{Source, Span, lines};
 use crate::formats::tool_names::is_tool;
-use crate::syntax::declaration::is_list_shaped;
+use crate::syntax::declaration::{is_list_shaped, is_setting};
 use crate::syntax::envelope::{Line, LineKind};
 use crate::syntax::keys::{self, RestrictionKey};
-use crate::syntax::yaml::{self, Reader};
 use crate::syntax::{Entry, Node, Value};
 
 /// This many lines, blank ones aside, are the top of a body.
@@ -56,9 +55,12 @@ fn field_on(source: &Source, line: Span, end: usize) -> Option<Entry> {
         return None;
     }
     let written = source.slice(&declared.value).split('#').next().unwrap_or_default().trim_end();
-    let value = if written.is_empty() { value_below(source, line, end)? } else { Value::Text(unquoted(written)) };
-    let node = Node::new(value, declared.value);
-    has_form_of_field(key, kind, &node).then(|| Entry { key: key.to_owned(), key_span: declared.key, node })
+    let value = match written {
+        "" if is_setting(key, "") => value_below(source, line, end)?,
+        _ if has_form_of_field(key, kind, written) => Value::Text(unquoted(written)),
+        _ => return None,
+    };
+    Some(Entry { key: key.to_owned(), key_span: declared.key, node: Node::new(value, declared.value) })
 }
 
 /// A single word without its quotes, and anything longer as it stands.
@@ -67,44 +69,49 @@ fn unquoted(written: &str) -> String {
     if word.contains(char::is_whitespace) { written } else { word }.to_owned()
 }
 
-/// Whether this reads as a setting. `kind` is `None` for a route or an effort.
-fn has_form_of_field(key: &str, kind: Option<RestrictionKey>, node: &Node) -> bool {
-    let is_sentence_start = key.starts_with(char::is_uppercase);
-    let Some(text) = node.text() else { return !is_sentence_start };
-    let is_word = !text.contains(char::is_whitespace) && !text.is_empty();
-    let is_bracketed = text.starts_with('[') && text.ends_with(']');
-    let names_a_tool = || values::names(text).is_some_and(|names| names.iter().any(|name| is_tool(name)));
+/// Whether a value on its key's line suits that key. `kind` is `None` for a route or an effort.
+fn has_form_of_field(key: &str, kind: Option<RestrictionKey>, value: &str) -> bool {
+    let is_word = !value.contains(char::is_whitespace);
+    let names_a_tool = || values::names(value).is_some_and(|names| names.iter().any(|name| is_tool(name)));
     match kind {
-        None => is_word && text.starts_with(char::is_alphanumeric) || key == "model" && text.starts_with('{'),
-        // `Tools: Python, Docker` is a heading, so after a capital only a value that prose never has counts.
-        Some(RestrictionKey::Only | RestrictionKey::Except) if is_sentence_start => {
-            is_bracketed && (keys::slip_of_zeta_key(key).is_some() || names_a_tool())
+        None => {
+            is_word && unquoted(value).starts_with(char::is_alphanumeric) || key == "model" && value.starts_with('{')
         }
-        Some(_) if is_sentence_start => ["true", "false"].contains(&text),
-        Some(RestrictionKey::Only | RestrictionKey::Except) => key == "allow" || is_list_shaped(text),
-        Some(RestrictionKey::Hooks) => text.starts_with('{'),
+        Some(_) if key == "allow" => true,
+        Some(_) if !is_setting(key, value) => false,
+        // `Tools: [Python, Docker]` is a heading too.
+        Some(RestrictionKey::Only | RestrictionKey::Except) => {
+            is_setting(key, "") || keys::slip_of_zeta_key(key).is_some() || names_a_tool()
+        }
+        Some(RestrictionKey::Hooks) => value.starts_with('{'),
         Some(_) => is_word,
     }
 }
 
-/// The value on the lines below a key: a mapping, or else text, with the items of a list parted by commas.
+/// The value below a key, if the next line starts one.
+///
+/// Nothing shows where such a value ends and the text goes on, so only one unbroken list is read. Any other value is
+/// [`Value::Unreadable`].
 fn value_below(source: &Source, key_line: Span, end: usize) -> Option<Value> {
+    let below = lines(&source.text, key_line.end..end).skip(1).map(|line| source.slice(&line));
+    let is_filled = |text: &&str| text.trim_start().starts_with(|first| first != '#');
     let indent = |text: &str| text.len() - text.trim_start().len();
-    let key_indent = indent(source.slice(&key_line));
-    let is_filled = |line: &Span| source.slice(line).trim_start().starts_with(|first| first != '#');
-    let belongs_to_key = |line: &Span| {
-        let text = source.slice(line);
-        indent(text) > key_indent || ["- ", "["].iter().any(|start| text.trim_start().starts_with(start))
+    let mut below = below.skip_while(|text| !is_filled(text)).peekable();
+    let first = *below.peek()?;
+    let Some(first_item) = item(first) else {
+        let has_key = matches!(Line::parse(first, 0..first.len()).kind, LineKind::Declaration(_));
+        let is_indented = indent(first) > indent(source.slice(&key_line));
+        let starts_value =
+            first.trim_start().starts_with('[') || is_indented && (has_key || is_list_shaped(first.trim()));
+        return starts_value.then_some(Value::Unreadable);
     };
-    let below: Vec<_> =
-        lines(&source.text, key_line.end..end).skip(1).filter(is_filled).take_while(belongs_to_key).collect();
-    let parsed = yaml::parse(&source.text, below.first()?.start..below.last()?.end, Reader::Frontmatter);
-    if let Ok(map @ Value::Map(_)) = parsed.map(|yaml| yaml.root.value) {
-        return Some(map);
-    }
-    let item = |line| {
-        let text = source.slice(line).split(" #").next().unwrap_or_default().trim().trim_end_matches(',');
-        text.strip_prefix("- ").unwrap_or(text)
-    };
-    Some(Value::Text(below.iter().map(item).collect::<Vec<_>>().join(", ")))
+    let is_in_list = |text: &&str| item(text).is_some() && indent(text) == indent(first);
+    let items: Vec<_> = std::iter::from_fn(|| below.next_if(is_in_list)).filter_map(item).collect();
+    let may_go_on = below.find(is_filled).is_some_and(|text| item(text).is_some());
+    is_list_shaped(first_item).then(|| if may_go_on { Value::Unreadable } else { Value::Text(items.join(", ")) })
+}
+
+/// The text of a `- item` line, without a comment.
+fn item(line: &str) -> Option<&str> {
+    line.trim().strip_prefix("- ")?.split(" #").next()
 }

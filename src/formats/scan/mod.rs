@@ -12,7 +12,6 @@ pub use effect::MOST_NAMES;
 
 use std::collections::BTreeSet;
 
-use super::tool_names::is_tool;
 use super::{Format, NestedKeys};
 use crate::base::source::{Source, Span};
 use crate::base::text::squash;
@@ -37,11 +36,13 @@ struct File<'a> {
     source: &'a Source,
     body: &'a Span,
     own_keys: &'a BTreeSet<String>,
+    /// False inside a restriction, where a text is a command, and a line such as `readonly=true` is part of it.
+    searches_texts: bool,
 }
 
 impl<'a> Scan<'a> {
     pub fn of(format: &dyn Format, source: &Source, document: &'a Document, own_keys: &BTreeSet<String>) -> Self {
-        let (mut scan, file) = (Self::default(), File { source, body: &document.body, own_keys });
+        let (mut scan, file) = (Self::default(), File { source, body: &document.body, own_keys, searches_texts: true });
         let has_tool_list = document.get(format.tool_list_key()).is_some();
         for entry in &document.entries {
             let key = entry.key.as_str();
@@ -69,13 +70,14 @@ impl<'a> Scan<'a> {
     /// Looks through a value, at any depth. `known` says which keys may stand in it.
     fn search(&mut self, file: &File<'_>, node: &'a Node, known: NestedKeys) {
         // In TOML the body is a key's value, and it has a search of its own.
-        if node.text().is_some() && !node.span.contains(&file.body.start) {
+        if file.searches_texts && node.text().is_some() && !node.span.contains(&file.body.start) {
             self.add_lines(misplaced::in_text(file.source, node), Placement::InText);
         }
         for entry in node.entries() {
             match (keys::restriction_key(&entry.key), known) {
-                (Some(kind), NestedKeys::McpServers) => self.add_server_key(kind, entry),
-                (None, NestedKeys::McpServers) if squash(&entry.key).ends_with("tools") => self.add_mcp_limit(entry),
+                (None, NestedKeys::McpServers) if matches!(entry.node.value, Value::Map(_) | Value::Null) => {
+                    self.search_server(&entry.node);
+                }
                 // Many settings have an `enabled` of their own, which is not about the role.
                 (Some(kind), _) if kind != RestrictionKey::Enabled => {
                     self.add_key(file, kind, entry, Placement::UnderAnotherKey);
@@ -84,6 +86,7 @@ impl<'a> Scan<'a> {
                     self.add_unknown(file, entry);
                     self.search(file, &entry.node, NestedKeys::Any);
                 }
+                (_, NestedKeys::McpServers) => self.add_unknown(file, entry),
                 _ => self.search(file, &entry.node, known),
             }
         }
@@ -99,28 +102,33 @@ impl<'a> Scan<'a> {
         self.add(kind, entry, placement);
         if kind == RestrictionKey::Hooks {
             let is_unknown = |inner: &&Entry| {
-                !hooks::is_event(&inner.key)
+                !hooks::is_event(inner)
                     && keys::restriction_key(&inner.key).is_none_or(|kind| kind == RestrictionKey::Enabled)
             };
             entry.node.entries().iter().filter(is_unknown).for_each(|inner| self.add_unknown(file, inner));
         }
         // The value of a list of tools is read whole.
         if !matches!(kind, RestrictionKey::Only | RestrictionKey::Except) {
-            self.search(file, &entry.node, NestedKeys::Any);
+            self.search(&File { searches_texts: false, ..*file }, &entry.node, NestedKeys::Any);
         }
     }
 
-    /// A restriction among the settings of MCP servers. It may be a server's, or the role's and indented too far.
-    fn add_server_key(&mut self, kind: RestrictionKey, entry: &Entry) {
-        let may_be_the_roles = |limit: &Limit| match limit {
-            Limit::Only(names) => names.iter().any(|name| is_tool(name)),
-            Limit::Off | Limit::Unclear => false,
-            _ => true,
-        };
-        let mut limits = values::limits(kind, &entry.node);
-        limits.retain(may_be_the_roles);
-        limits.extend((kind != RestrictionKey::Mode).then(no_mcp_tools));
-        self.push(entry, Placement::UnderAnotherKey, limits);
+    /// rolec cannot tell which tools a server's own limits leave, so any of them takes all MCP tools away.
+    fn search_server(&mut self, node: &Node) {
+        for entry in node.entries() {
+            let no_mcp_tools = Limit::Except(vec!["mcp__*".to_owned()]);
+            match keys::restriction_key(&entry.key) {
+                Some(kind @ RestrictionKey::Mode) => self.add(kind, entry, Placement::UnderAnotherKey),
+                // A denial may be the role's, indented too far or written below a `[table]`.
+                Some(kind @ (RestrictionKey::Except | RestrictionKey::Switch(_))) => {
+                    let limits = values::limits(kind, &entry.node).into_iter().chain([no_mcp_tools]);
+                    self.push(entry, Placement::UnderAnotherKey, limits.collect());
+                }
+                None if !squash(&entry.key).ends_with("tools") => self.search_server(&entry.node),
+                _ => self.push(entry, Placement::UnderAnotherKey, vec![no_mcp_tools]),
+            }
+        }
+        node.items().iter().for_each(|item| self.search_server(item));
     }
 
     fn add(&mut self, kind: RestrictionKey, entry: &Entry, placement: Placement) {
@@ -128,10 +136,6 @@ impl<'a> Scan<'a> {
         if !entry.node.is_unreadable() {
             self.push(entry, placement, values::limits(kind, &entry.node));
         }
-    }
-
-    fn add_mcp_limit(&mut self, entry: &Entry) {
-        self.push(entry, Placement::UnderAnotherKey, vec![no_mcp_tools()]);
     }
 
     fn push(&mut self, entry: &Entry, placement: Placement, limits: Vec<Limit>) {
@@ -150,16 +154,12 @@ impl<'a> Scan<'a> {
     fn add_lines(&mut self, lines: Vec<Entry>, placement: Placement) {
         for line in lines {
             match keys::restriction_key(&line.key) {
+                Some(_) if line.node.is_unreadable() => self.push(&line, placement, vec![Limit::Unclear]),
                 Some(kind) => self.add(kind, &line, placement),
                 None => self.misplaced_fields.push((line.key_span, placement)),
             }
         }
     }
-}
-
-/// rolec cannot tell which tools a server's own settings leave, so they take all MCP tools away.
-fn no_mcp_tools() -> Limit {
-    Limit::Except(vec!["mcp__*".to_owned()])
 }
 
 /// A label that holds a mapping could hide anything.
