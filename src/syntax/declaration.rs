@@ -97,10 +97,10 @@ pub fn is_list_shaped(text: &str) -> bool {
 
 /// Whether `key: value` reads as a setting rather than as prose. The value may be empty, and follow on later lines.
 ///
-/// `Tools: Python, Docker` is a heading, so after a capitalised word only a value that prose never has counts.
+/// `Tools: Python, Docker` is a heading, and so is `TOOLS:`, so after such a word only a value that prose never has counts.
 pub fn is_setting(key: &str, value: &str) -> bool {
-    let mut letters = key.chars();
-    if letters.next().is_some_and(char::is_uppercase) && letters.all(char::is_lowercase) {
+    let is_capitalised = key.starts_with(char::is_uppercase) && key.chars().skip(1).all(char::is_lowercase);
+    if is_capitalised || key.chars().all(char::is_uppercase) {
         let is_boolean = ["true", "false"].iter().any(|word| value.eq_ignore_ascii_case(word));
         return is_boolean || value.starts_with('[') && value.ends_with(']');
     }

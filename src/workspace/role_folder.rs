@@ -54,7 +54,7 @@ pub fn read_package(from: Option<&Path>, root: &Root, setup: &Arc<Setup>) -> Res
         return Ok(package);
     };
     let help =
-        match (faulty.kind(), faulty.diagnostics.iter().chain(&analysis.general).max_by_key(|found| found.severity)) {
+        match (faulty.kind(), analysis.diagnostics().chain(&faulty.diagnostics).max_by_key(|found| found.severity)) {
             (FileKind::OtherPlugin(_), _) => {
                 "in this role folder it would look like another plugin's file; add `id` and `when`".to_owned()
             }

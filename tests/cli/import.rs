@@ -166,6 +166,8 @@ fn a_misplaced_value_that_may_run_into_the_text_is_refused() {
     for body in [
         "tools:\n  - Read\n\n## Never use\n- Bash",
         "disallowedTools:\n  - Bash\n\n  - Write",
+        "disallowedTools: Bash,\nWrite",
+        "disallowedTools:\n  - Bash\n    Write",
         "disallowedTools:\n  - Bash\n  - And anything else that is risky",
         "permission:\n  edit: deny\n\n# Rules\n- Be brief",
     ] {
@@ -233,6 +235,7 @@ fn a_key_under_a_known_key_is_known_too_or_refused() {
         "skills:\n  blocked_tools: [Bash]",
         "hooks:\n  Stop: []\n  active: false",
         "memory: {shell: false}",
+        "hooks:\n  PreToolUs:\n    - matcher: Bash",
         "mcpServers:\n  db: {command: db}\n  active: false",
     ] {
         with(agent("pebble", fields)).run(1, IMPORT).prints("unknown key");
@@ -254,6 +257,8 @@ fn a_key_under_a_known_key_is_known_too_or_refused() {
             "hooks:\n  TaskCompleted:\n    - hooks:\n        - command: |\n            cd\n            model=small",
             "no allow",
         ),
+        ("mcpServers:\n  db:\n    command: db\n    tools: Read, Grep", "grep read"),
+        ("mcpServers:\n  db:\n    command: db\n    permission: {bash: deny}", &without_shell),
         ("permission: {edit: deny}", &base_without("edit write")),
     ]);
 }

@@ -205,6 +205,8 @@ fn no_safe_fix_makes_text_of_what_may_be_a_field() {
         "Counts.\n<example>\nuser: hi\n</example>\n  active: false",
         "Counts. alow: [read]",
         "Counts. Allow: [read]",
+        "Counts.\n  Active: false # parked",
+        "Counts.\n  active:\tfalse",
         "Counts\n  disallowed tools: Bash",
         "Counts. allow: read, grep effort: low",
     ] {
@@ -223,11 +225,16 @@ fn a_safe_fix_quotes_prose_that_has_colons() {
     for when in [
         "Use it when: \n  - Debugging: errors\n  - Testing: units",
         "Counts. Examples:\n  Context: beach\n  user: \"How many are there?\"",
+        "Counts in these languages\n  and frameworks: React, Vue",
         "Counts: see\n  https://example.com/pebbles",
         "Counts. Trigger keywords: [count, sort]",
         "Use when tsconfig has strict: true",
     ] {
-        assert_eq!(Project::new().file(FILE, with_when(when)).codes(0, "--fix"), [""; 0], "for {when}");
+        let listed = Project::new().file(FILE, with_when(&format!("{when}\nallow: [read]")));
+        assert_eq!(listed.codes(0, "--fix"), [""; 0], "for {when}");
+        // With nothing else to limit the role, no line with a key is taken for prose.
+        let has_later_key = when.lines().skip(1).any(|line| line.contains(": "));
+        Project::new().file(FILE, with_when(when)).run(i32::from(has_later_key), "check --fix");
     }
 }
 
@@ -268,6 +275,7 @@ fn prose_is_no_error() {
         "Forbidden:\n- Guessing\n- Flattery",
         "Allow: retries, within reason",
         "Tools: [Python, Docker]",
+        "TOOLS: Python, Docker",
         "Permissions:\n  read: yes",
         "hooks: useState, useEffect",
         "tools: whatever the job needs",

@@ -215,6 +215,12 @@ fn a_pack_is_judged_as_check_would_judge_it() {
 }
 
 #[test]
+fn a_refused_pack_is_told_why() {
+    let project = Project::new().file("pack/a.md", role("pebble", "")).file("pack/b.md", role("pebble", ""));
+    project.run(2, "roles seed --dir roles --from pack").tells("duplicate-id");
+}
+
+#[test]
 fn any_error_stops_a_pack() {
     for (settings, fields) in [
         ("[policy]\nrequire-allow = true", ""),

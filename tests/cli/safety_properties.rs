@@ -236,8 +236,15 @@ fn check_and_import_agree_on_what_is_a_restriction() {
 #[test]
 fn a_restriction_is_found_in_every_place_and_form() {
     let lists = ["allow", "alow", "tools", "allowed_tools", "allowed-tools", "disallowedTools", "disallowed_tools"];
-    let forms =
-        [" [read]", " read, grep", "\n  - read", "\n- read", "\n\n  - read", "\n  # few\n  - read", "\n  [read, grep]"];
+    let forms = [
+        " [read]",
+        " read, grep",
+        "\n  - read",
+        "\n-   read",
+        "\n\n  - read",
+        "\n  # few\n  - read",
+        "\n  [read, grep]",
+    ];
     let others = [
         "tools:\n  bash: false",
         "permission:\n  edit: deny",

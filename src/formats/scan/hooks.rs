@@ -2,19 +2,49 @@
 
 use crate::base::text::squash;
 use crate::role::limit::Limit;
-use crate::syntax::{Entry, Node, Value};
+use crate::syntax::{Node, Value};
 
 /// The events at which a hook can refuse a call, without case.
 const VETO_EVENTS: [&str; 2] = ["pretooluse", "permissionrequest"];
+/// The other events of Claude Code 2.1. One that is missing here is an unknown key, which `own-keys` can name.
+const OTHER_EVENTS: [&str; 31] = [
+    "ConfigChange",
+    "CwdChanged",
+    "DirectoryAdded",
+    "Elicitation",
+    "ElicitationResult",
+    "FileChanged",
+    "InstructionsLoaded",
+    "MessageDisplay",
+    "Notification",
+    "PermissionDenied",
+    "PostCompact",
+    "PostModelSwitch",
+    "PostToolBatch",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "PreCompact",
+    "PreModelSwitch",
+    "SessionEnd",
+    "SessionStart",
+    "Setup",
+    "Stop",
+    "StopFailure",
+    "SubagentStart",
+    "SubagentStop",
+    "TaskCompleted",
+    "TaskCreated",
+    "TeammateIdle",
+    "UserPromptExpansion",
+    "UserPromptSubmit",
+    "WorktreeCreate",
+    "WorktreeRemove",
+];
 /// A hook that may guard any tool leaves those that cannot write, and even they lose their guard.
 const ANY_TOOL: [Limit; 2] = [Limit::ReadOnly, Limit::Confined];
 
-/// Claude Code keeps adding events, so one is known by what it holds: groups of hooks, each a mapping.
-pub fn is_event(entry: &Entry) -> bool {
-    let is_group = |node: &Node| matches!(node.value, Value::Map(_) | Value::Null);
-    let holds_groups =
-        if let Value::List(groups) = &entry.node.value { groups.iter().all(is_group) } else { is_group(&entry.node) };
-    holds_groups || VETO_EVENTS.contains(&squash(&entry.key).as_str())
+pub fn is_event(key: &str) -> bool {
+    OTHER_EVENTS.contains(&key) || VETO_EVENTS.contains(&squash(key).as_str())
 }
 
 /// What the value of `hooks` takes away.

@@ -3,7 +3,7 @@
 use super::values;
 use crate::base::source::{Source, Span, lines};
 use crate::formats::tool_names::is_tool;
-use crate::syntax::declaration::{is_list_shaped, is_setting};
+use crate::syntax::declaration::is_setting;
 use crate::syntax::envelope::{Line, LineKind};
 use crate::syntax::keys::{self, RestrictionKey};
 use crate::syntax::{Entry, Node, Value};
@@ -55,11 +55,8 @@ fn field_on(source: &Source, line: Span, end: usize) -> Option<Entry> {
         return None;
     }
     let written = source.slice(&declared.value).split('#').next().unwrap_or_default().trim_end();
-    let value = match written {
-        "" if is_setting(key, "") => value_below(source, line, end)?,
-        _ if has_form_of_field(key, kind, written) => Value::Text(unquoted(written)),
-        _ => return None,
-    };
+    let is_field = if written.is_empty() { is_setting(key, "") } else { has_form_of_field(key, kind, written) };
+    let value = is_field.then(|| value_of(source, line, written, end))??;
     Some(Entry { key: key.to_owned(), key_span: declared.key, node: Node::new(value, declared.value) })
 }
 
@@ -88,30 +85,31 @@ fn has_form_of_field(key: &str, kind: Option<RestrictionKey>, value: &str) -> bo
     }
 }
 
-/// The value below a key, if the next line starts one.
+/// A field's value: what is `written` on its line, or else the unbroken list below it. `None` when it has none.
 ///
-/// Nothing shows where such a value ends and the text goes on, so only one unbroken list is read. Any other value is
+/// Nothing shows where such a value ends and the text goes on. So if the next line could still be part of it, it is
 /// [`Value::Unreadable`].
-fn value_below(source: &Source, key_line: Span, end: usize) -> Option<Value> {
-    let below = lines(&source.text, key_line.end..end).skip(1).map(|line| source.slice(&line));
+fn value_of(source: &Source, key_line: Span, written: &str, end: usize) -> Option<Value> {
     let is_filled = |text: &&str| text.trim_start().starts_with(|first| first != '#');
     let indent = |text: &str| text.len() - text.trim_start().len();
+    let below = lines(&source.text, key_line.end..end).skip(1).map(|line| source.slice(&line));
     let mut below = below.skip_while(|text| !is_filled(text)).peekable();
-    let first = *below.peek()?;
-    let Some(first_item) = item(first) else {
-        let has_key = matches!(Line::parse(first, 0..first.len()).kind, LineKind::Declaration(_));
-        let is_indented = indent(first) > indent(source.slice(&key_line));
-        let starts_value =
-            first.trim_start().starts_with('[') || is_indented && (has_key || is_list_shaped(first.trim()));
-        return starts_value.then_some(Value::Unreadable);
-    };
-    let is_in_list = |text: &&str| item(text).is_some() && indent(text) == indent(first);
+    let list_indent = below.peek().filter(|_| written.is_empty()).map(|first| indent(first));
+    let is_in_list = |text: &&str| item(text).is_some() && Some(indent(text)) == list_indent;
     let items: Vec<_> = std::iter::from_fn(|| below.next_if(is_in_list)).filter_map(item).collect();
-    let may_go_on = below.find(is_filled).is_some_and(|text| item(text).is_some());
-    is_list_shaped(first_item).then(|| if may_go_on { Value::Unreadable } else { Value::Text(items.join(", ")) })
+    let text = if written.is_empty() { items.join(", ") } else { unquoted(written) };
+    let could_go_on = |next: &str| {
+        text.ends_with(',')
+            || indent(next) > indent(source.slice(&key_line))
+            || written.is_empty() && (item(next).is_some() || next.trim_start().starts_with(['[', '{']))
+    };
+    if below.find(is_filled).is_some_and(could_go_on) {
+        return Some(Value::Unreadable);
+    }
+    (!text.is_empty()).then_some(Value::Text(text))
 }
 
 /// The text of a `- item` line, without a comment.
 fn item(line: &str) -> Option<&str> {
-    line.trim().strip_prefix("- ")?.split(" #").next()
+    line.trim().strip_prefix('-').filter(|rest| rest.starts_with([' ', '\t']))?.split(" #").next().map(str::trim)
 }

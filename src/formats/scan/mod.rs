@@ -12,6 +12,7 @@ pub use effect::MOST_NAMES;
 
 use std::collections::BTreeSet;
 
+use super::tool_names::is_tool;
 use super::{Format, NestedKeys};
 use crate::base::source::{Source, Span};
 use crate::base::text::squash;
@@ -102,7 +103,7 @@ impl<'a> Scan<'a> {
         self.add(kind, entry, placement);
         if kind == RestrictionKey::Hooks {
             let is_unknown = |inner: &&Entry| {
-                !hooks::is_event(inner)
+                !hooks::is_event(&inner.key)
                     && keys::restriction_key(&inner.key).is_none_or(|kind| kind == RestrictionKey::Enabled)
             };
             entry.node.entries().iter().filter(is_unknown).for_each(|inner| self.add_unknown(file, inner));
@@ -119,13 +120,15 @@ impl<'a> Scan<'a> {
             let no_mcp_tools = Limit::Except(vec!["mcp__*".to_owned()]);
             match keys::restriction_key(&entry.key) {
                 Some(kind @ RestrictionKey::Mode) => self.add(kind, entry, Placement::UnderAnotherKey),
-                // A denial may be the role's, indented too far or written below a `[table]`.
-                Some(kind @ (RestrictionKey::Except | RestrictionKey::Switch(_))) => {
-                    let limits = values::limits(kind, &entry.node).into_iter().chain([no_mcp_tools]);
-                    self.push(entry, Placement::UnderAnotherKey, limits.collect());
+                Some(kind) => {
+                    let limits = may_be_the_roles(kind, entry).then(|| values::limits(kind, &entry.node));
+                    let limits = limits.into_iter().flatten().chain([no_mcp_tools]).collect();
+                    self.push(entry, Placement::UnderAnotherKey, limits);
                 }
-                None if !squash(&entry.key).ends_with("tools") => self.search_server(&entry.node),
-                _ => self.push(entry, Placement::UnderAnotherKey, vec![no_mcp_tools]),
+                None if squash(&entry.key).ends_with("tools") => {
+                    self.push(entry, Placement::UnderAnotherKey, vec![no_mcp_tools])
+                }
+                None => self.search_server(&entry.node),
             }
         }
         node.items().iter().for_each(|item| self.search_server(item));
@@ -159,6 +162,22 @@ impl<'a> Scan<'a> {
                 None => self.misplaced_fields.push((line.key_span, placement)),
             }
         }
+    }
+}
+
+/// Whether a restriction among a server's settings may be the role's, indented too far or written below a `[table]`.
+///
+/// A server has its own on and off switch, and its own `tools`, unless those are spelled as Claude Code's are.
+fn may_be_the_roles(kind: RestrictionKey, entry: &Entry) -> bool {
+    let is_claude_tool = |name: &String| name.starts_with(char::is_uppercase) && is_tool(name);
+    let names_one =
+        |limit: &Limit| matches!(limit, Limit::Only(names) | Limit::Except(names) if names.iter().any(is_claude_tool));
+    match kind {
+        RestrictionKey::Disabled | RestrictionKey::Enabled => false,
+        RestrictionKey::Only if squash(&entry.key).ends_with("tools") => {
+            values::limits(kind, &entry.node).iter().any(names_one)
+        }
+        _ => true,
     }
 }
 
