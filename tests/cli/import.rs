@@ -259,6 +259,7 @@ fn a_key_under_a_known_key_is_known_too_or_refused() {
         ),
         ("mcpServers:\n  db:\n    command: db\n    tools: Read, Grep", "grep read"),
         ("mcpServers:\n  db:\n    command: db\n    permission: {bash: deny}", &without_shell),
+        ("tools: Read\nmcpServers:\n  db: {command: db, allow: [search], env: {ALLOW: x}}", "read"),
         ("permission: {edit: deny}", &base_without("edit write")),
     ]);
 }

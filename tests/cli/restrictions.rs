@@ -153,6 +153,9 @@ fn a_whole_line_that_is_a_field_is_an_error_in_a_text_or_atop_the_body() {
         "allow: [read]\nCount.",
         "Be brief.\nallow: [read]\n---\nCount.",
         "# read only\nallow: [read]",
+        "allow:\n* read\n* grep",
+        "disallowedTools:\nBash, Write",
+        "tools:\n- github/search\n- read",
         "```yaml\nallow: [read]\n```",
         "a\nb\nc\nd\ne\nf\ntools: Read\n---\nCount.",
     ] {
@@ -207,6 +210,7 @@ fn no_safe_fix_makes_text_of_what_may_be_a_field() {
         "Counts. Allow: [read]",
         "Counts.\n  Active: false # parked",
         "Counts.\n  active:\tfalse",
+        "Use: often\n  allowed:[read]",
         "Counts\n  disallowed tools: Bash",
         "Counts. allow: read, grep effort: low",
     ] {
@@ -236,6 +240,17 @@ fn a_safe_fix_quotes_prose_that_has_colons() {
         let has_later_key = when.lines().skip(1).any(|line| line.contains(": "));
         Project::new().file(FILE, with_when(when)).run(i32::from(has_later_key), "check --fix");
     }
+}
+
+#[test]
+fn a_list_that_limits_nothing_lets_no_line_be_joined() {
+    for rest in
+        ["Active: no\ntools: [jq] # rolec: ignore[ignored-restriction]", "<example>\n  active: false\n  </example>"]
+    {
+        Project::new().file(FILE, with_when(&format!("Use: often\n  {rest}"))).run(1, "check --fix");
+    }
+    let agent = "---\nname: a\ndescription: Use: often\n  Blocked tools: Bash\ntools: '*'\n---\nCount.\n";
+    Project::new().file("old/a.md", agent).run(1, "import old --out roles");
 }
 
 #[test]
@@ -276,6 +291,9 @@ fn prose_is_no_error() {
         "Allow: retries, within reason",
         "Tools: [Python, Docker]",
         "TOOLS: Python, Docker",
+        "Follow these rules for\nhooks:\n- Call them at the top level",
+        "model:\n- Give it a primary key",
+        "tools:\n- Use whatever the job needs",
         "Permissions:\n  read: yes",
         "hooks: useState, useEffect",
         "tools: whatever the job needs",

@@ -1,5 +1,7 @@
 //! Whole lines that parse as real fields, in places where a host reads only text. Prose never counts.
 
+use std::iter::Peekable;
+
 use super::values;
 use crate::base::source::{Source, Span, lines};
 use crate::formats::tool_names::is_tool;
@@ -55,8 +57,14 @@ fn field_on(source: &Source, line: Span, end: usize) -> Option<Entry> {
         return None;
     }
     let written = source.slice(&declared.value).split('#').next().unwrap_or_default().trim_end();
-    let is_field = if written.is_empty() { is_setting(key, "") } else { has_form_of_field(key, kind, written) };
-    let value = is_field.then(|| value_of(source, line, written, end))??;
+    let key_indent = indent(source.slice(&line));
+    let below = lines(&source.text, line.end..end).skip(1).map(|line| source.slice(&line));
+    let mut below = below.skip_while(|text| !is_filled(text)).peekable();
+    let is_field = match written {
+        "" => is_setting(key, "") && starts_value(key, kind, key_indent, below.peek()?),
+        _ => has_form_of_field(key, kind, written),
+    };
+    let value = is_field.then(|| value_of(written, key_indent, below))?;
     Some(Entry { key: key.to_owned(), key_span: declared.key, node: Node::new(value, declared.value) })
 }
 
@@ -85,31 +93,44 @@ fn has_form_of_field(key: &str, kind: Option<RestrictionKey>, value: &str) -> bo
     }
 }
 
-/// A field's value: what is `written` on its line, or else the unbroken list below it. `None` when it has none.
+/// Whether the line below a bare key starts a value that suits that key.
+fn starts_value(key: &str, kind: Option<RestrictionKey>, key_indent: usize, line: &str) -> bool {
+    let starts_mapping = indent(line) > key_indent
+        && matches!(Line::parse(line, 0..line.len()).kind, LineKind::Declaration(_))
+        && (kind.is_some() || key == "model");
+    // A server's tool may be written `server/tool`.
+    let value = item(line).unwrap_or(line.trim()).replace('/', "_");
+    starts_mapping || has_form_of_field(key, kind, &value)
+}
+
+/// A field's value: what is `written` on its line, or else the unbroken list `below` it.
 ///
 /// Nothing shows where such a value ends and the text goes on. So if the next line could still be part of it, it is
-/// [`Value::Unreadable`].
-fn value_of(source: &Source, key_line: Span, written: &str, end: usize) -> Option<Value> {
-    let is_filled = |text: &&str| text.trim_start().starts_with(|first| first != '#');
-    let indent = |text: &str| text.len() - text.trim_start().len();
-    let below = lines(&source.text, key_line.end..end).skip(1).map(|line| source.slice(&line));
-    let mut below = below.skip_while(|text| !is_filled(text)).peekable();
+/// [`Value::Unreadable`], and so is any other value below the key.
+fn value_of<'a>(written: &str, key_indent: usize, mut below: Peekable<impl Iterator<Item = &'a str>>) -> Value {
     let list_indent = below.peek().filter(|_| written.is_empty()).map(|first| indent(first));
     let is_in_list = |text: &&str| item(text).is_some() && Some(indent(text)) == list_indent;
     let items: Vec<_> = std::iter::from_fn(|| below.next_if(is_in_list)).filter_map(item).collect();
     let text = if written.is_empty() { items.join(", ") } else { unquoted(written) };
-    let could_go_on = |next: &str| {
-        text.ends_with(',')
-            || indent(next) > indent(source.slice(&key_line))
-            || written.is_empty() && (item(next).is_some() || next.trim_start().starts_with(['[', '{']))
-    };
-    if below.find(is_filled).is_some_and(could_go_on) {
-        return Some(Value::Unreadable);
+    let could_go_on =
+        |next: &str| text.ends_with(',') || indent(next) > key_indent || !items.is_empty() && item(next).is_some();
+    if text.is_empty() || below.find(|text| is_filled(text)).is_some_and(could_go_on) {
+        return Value::Unreadable;
     }
-    (!text.is_empty()).then_some(Value::Text(text))
+    Value::Text(text)
 }
 
-/// The text of a `- item` line, without a comment.
+/// The text of a `- item` or `* item` line, without a comment.
 fn item(line: &str) -> Option<&str> {
-    line.trim().strip_prefix('-').filter(|rest| rest.starts_with([' ', '\t']))?.split(" #").next().map(str::trim)
+    let rest = line.trim().strip_prefix(['-', '*']).filter(|rest| rest.starts_with([' ', '\t']))?;
+    rest.split(" #").next().map(str::trim)
+}
+
+fn indent(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}
+
+/// Whether a line is neither blank nor a comment.
+fn is_filled(line: &str) -> bool {
+    line.trim_start().starts_with(|first| first != '#')
 }

@@ -167,16 +167,15 @@ impl<'a> Scan<'a> {
 
 /// Whether a restriction among a server's settings may be the role's, indented too far or written below a `[table]`.
 ///
-/// A server has its own on and off switch, and its own `tools`, unless those are spelled as Claude Code's are.
+/// A server has its own on and off switch, and its own list of tools, unless that names one as Claude Code spells it.
 fn may_be_the_roles(kind: RestrictionKey, entry: &Entry) -> bool {
     let is_claude_tool = |name: &String| name.starts_with(char::is_uppercase) && is_tool(name);
     let names_one =
         |limit: &Limit| matches!(limit, Limit::Only(names) | Limit::Except(names) if names.iter().any(is_claude_tool));
     match kind {
         RestrictionKey::Disabled | RestrictionKey::Enabled => false,
-        RestrictionKey::Only if squash(&entry.key).ends_with("tools") => {
-            values::limits(kind, &entry.node).iter().any(names_one)
-        }
+        RestrictionKey::Only if entry.key == "permission" && !entry.node.entries().is_empty() => true,
+        RestrictionKey::Only => values::limits(kind, &entry.node).iter().any(names_one),
         _ => true,
     }
 }

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use text::{unindented_text, unquoted_text};
 
-use super::declaration::is_list_shaped;
+use super::declaration::{ToolPattern, is_list_shaped, tool_list, tool_pattern};
 use super::envelope::{Declaration, Fence, Line, LineKind, Separator, read_lines};
 use super::keys;
 use super::keys::RestrictionKey;
@@ -65,12 +65,13 @@ struct WholeFrontmatter<'a> {
 impl<'a> WholeFrontmatter<'a> {
     fn of(source: &'a Source, lines: &[Line]) -> Self {
         let after_ampersands = lines.iter().flat_map(|line| source.slice(&line.span).split('&').skip(1));
+        let is_tool_list = |head: &Declaration| {
+            ["allow", "tools"].contains(&source.slice(&head.key))
+                && tool_list(source.slice(&head.value)).all(|name| tool_pattern(name) != ToolPattern::Every)
+        };
         Self {
             anchors: after_ampersands.filter_map(|rest| rest.split([' ', '\t']).next()).collect(),
-            has_tool_list: lines
-                .iter()
-                .filter_map(head)
-                .any(|head| ["allow", "tools"].contains(&source.slice(&head.key))),
+            has_tool_list: lines.iter().filter_map(head).any(is_tool_list),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The fixes for a text that lacks quotes or indentation. None that is safe makes text of what may be a field.
 
+use std::sync::Arc;
+
 use super::{WholeFrontmatter, is_plain_restriction};
 use crate::base::diagnostic::{Diagnostic, Fix, codes};
 use crate::base::source::{Source, Span, lines};
@@ -22,6 +24,10 @@ pub fn unquoted_text(
     let mut fault = unquoted(source, source.slice(&head.key), &span, &text, error);
     if let Some(line) = possible_field(source, rest, whole) {
         fault = may_be_indented_field(source, line, fault);
+    }
+    // A line with a colon is only judged to be prose, and a judgement must not open a role.
+    if rest.iter().any(|line| around_colon(source.slice(&line.span)).is_some()) {
+        fault.fix.iter_mut().for_each(|fix| Arc::make_mut(fix).is_safe_without_allow = false);
     }
     // Where the fault is in the key, quotes around the value would be added again on every run.
     let before = source.slice(&(source.line_at(head.key.start).start..span.start));
@@ -64,8 +70,8 @@ pub fn unindented_text(
 
 /// A line that may be a mistyped field, and that no safe fix may make part of a text.
 ///
-/// Outside tags such as `<example>`, that is any line without indentation, and any with a colon that ends a key. Only
-/// where a list of tools limits the role anyway does a line with such a colon pass, if it reads as prose.
+/// Outside tags such as `<example>`, that is any line without indentation, and any with a colon. Only
+/// where a list of tools limits the role anyway does a line with a colon pass, if it reads as prose.
 fn possible_field<'a>(source: &Source, lines: &'a [Line], whole: &WholeFrontmatter<'_>) -> Option<&'a Line> {
     let (mut open_tags, mut first_in_open_tag) = (0_usize, None);
     for line in lines {
@@ -76,8 +82,7 @@ fn possible_field<'a>(source: &Source, lines: &'a [Line], whole: &WholeFrontmatt
             open_tags = if tag.starts_with('/') { open_tags.saturating_sub(1) } else { open_tags + 1 };
             has_tag = true;
         }
-        let colon = key_colon(text).and_then(|at| Some((text.get(..at)?, text.get(at + 1..)?)));
-        let has_key = colon.is_some_and(|(key, value)| !whole.has_tool_list || !is_prose_line(key, value));
+        let has_key = around_colon(text).is_some_and(|(key, value)| !whole.has_tool_list || !is_prose_line(key, value));
         let is_text = text.is_empty() || has_tag && text.starts_with('<') || line.is_indented && !has_key;
         if !is_text && !was_open {
             return Some(line);
@@ -86,6 +91,11 @@ fn possible_field<'a>(source: &Source, lines: &'a [Line], whole: &WholeFrontmatt
     }
     // A tag that is never closed encloses nothing.
     first_in_open_tag
+}
+
+/// What stands before and after a line's first colon, unless that is a URL's.
+fn around_colon(line: &str) -> Option<(&str, &str)> {
+    line.split_once([':', '：']).filter(|(_, after)| !after.starts_with("//"))
 }
 
 /// The first colon that YAML takes for the end of a key.
