@@ -155,6 +155,10 @@ fn a_whole_line_that_is_a_field_is_an_error_in_a_text_or_atop_the_body() {
         "# read only\nallow: [read]",
         "allow:\n* read\n* grep",
         "disallowedTools:\nBash, Write",
+        "permission:\n  \"*\": deny\n  read: allow",
+        "tools:\n  - bash: false",
+        "tools:\n- `Read`",
+        "disabled:\n  true # parked",
         "tools:\n- github/search\n- read",
         "```yaml\nallow: [read]\n```",
         "a\nb\nc\nd\ne\nf\ntools: Read\n---\nCount.",
@@ -250,7 +254,9 @@ fn a_list_that_limits_nothing_lets_no_line_be_joined() {
         Project::new().file(FILE, with_when(&format!("Use: often\n  {rest}"))).run(1, "check --fix");
     }
     let agent = "---\nname: a\ndescription: Use: often\n  Blocked tools: Bash\ntools: '*'\n---\nCount.\n";
-    Project::new().file("old/a.md", agent).run(1, "import old --out roles");
+    for agent in [agent, &agent.replace(" '*'", "\n  - '*'")] {
+        Project::new().file("old/a.md", agent).run(1, "import old --out roles");
+    }
 }
 
 #[test]
@@ -293,6 +299,8 @@ fn prose_is_no_error() {
         "TOOLS: Python, Docker",
         "Follow these rules for\nhooks:\n- Call them at the top level",
         "model:\n- Give it a primary key",
+        "Do what the rules\nallow:\nread first, then report.",
+        "Follow this threat\nmodel:\n\nAttacker:\n- remote",
         "tools:\n- Use whatever the job needs",
         "Permissions:\n  read: yes",
         "hooks: useState, useEffect",

@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use super::values;
 use crate::base::source::{Source, Span, lines};
 use crate::formats::tool_names::is_tool;
-use crate::syntax::declaration::is_setting;
+use crate::syntax::declaration::{is_list_shaped, is_setting};
 use crate::syntax::envelope::{Line, LineKind};
 use crate::syntax::keys::{self, RestrictionKey};
 use crate::syntax::{Entry, Node, Value};
@@ -95,12 +95,15 @@ fn has_form_of_field(key: &str, kind: Option<RestrictionKey>, value: &str) -> bo
 
 /// Whether the line below a bare key starts a value that suits that key.
 fn starts_value(key: &str, kind: Option<RestrictionKey>, key_indent: usize, line: &str) -> bool {
-    let starts_mapping = indent(line) > key_indent
-        && matches!(Line::parse(line, 0..line.len()).kind, LineKind::Declaration(_))
-        && (kind.is_some() || key == "model");
-    // A server's tool may be written `server/tool`.
-    let value = item(line).unwrap_or(line.trim()).replace('/', "_");
-    starts_mapping || has_form_of_field(key, kind, &value)
+    let is_part_of_key = indent(line) > key_indent || item(line).is_some();
+    let text = item(line).unwrap_or(line.trim()).split(" #").next().unwrap_or_default().trim_end();
+    // A tool may be written as code, or as `server/tool`.
+    let value = text.replace('`', "").replace('/', "_");
+    let has_key = value.split_once(':').is_some_and(|(inner, _)| !inner.contains(' '));
+    match kind {
+        Some(RestrictionKey::Only | RestrictionKey::Except) if !is_part_of_key => is_list_shaped(&value) && !has_key,
+        _ => is_part_of_key && (has_key && (kind.is_some() || key == "model") || has_form_of_field(key, kind, &value)),
+    }
 }
 
 /// A field's value: what is `written` on its line, or else the unbroken list `below` it.

@@ -65,13 +65,14 @@ struct WholeFrontmatter<'a> {
 impl<'a> WholeFrontmatter<'a> {
     fn of(source: &'a Source, lines: &[Line]) -> Self {
         let after_ampersands = lines.iter().flat_map(|line| source.slice(&line.span).split('&').skip(1));
-        let is_tool_list = |head: &Declaration| {
-            ["allow", "tools"].contains(&source.slice(&head.key))
-                && tool_list(source.slice(&head.value)).all(|name| tool_pattern(name) != ToolPattern::Every)
+        let is_tool_list = |chunk: &Chunk<'_>| {
+            let key = chunk.lines.first().and_then(head).map(|head| source.slice(&head.key));
+            let is_every_tool = |name| tool_pattern(name) == ToolPattern::Every;
+            matches!(key, Some("allow" | "tools")) && !tool_list(source.slice(&chunk.span())).any(is_every_tool)
         };
         Self {
             anchors: after_ampersands.filter_map(|rest| rest.split([' ', '\t']).next()).collect(),
-            has_tool_list: lines.iter().filter_map(head).any(is_tool_list),
+            has_tool_list: chunks(source, lines).iter().any(is_tool_list),
         }
     }
 }
