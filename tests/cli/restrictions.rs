@@ -299,6 +299,8 @@ fn prose_is_no_error() {
         "TOOLS: Python, Docker",
         "Follow these rules for\nhooks:\n- Call them at the top level",
         "model:\n- Give it a primary key",
+        "Use these\ntools:\n\n```sh\njq\n```",
+        "Use these\ntools:\n\n---",
         "Do what the rules\nallow:\nread first, then report.",
         "Follow this threat\nmodel:\n\nAttacker:\n- remote",
         "tools:\n- Use whatever the job needs",

@@ -101,7 +101,11 @@ fn starts_value(key: &str, kind: Option<RestrictionKey>, key_indent: usize, line
     let value = text.replace('`', "").replace('/', "_");
     let has_key = value.split_once(':').is_some_and(|(inner, _)| !inner.contains(' '));
     match kind {
-        Some(RestrictionKey::Only | RestrictionKey::Except) if !is_part_of_key => is_list_shaped(&value) && !has_key,
+        Some(RestrictionKey::Only | RestrictionKey::Except) if !is_part_of_key => {
+            // A rule or a code fence has the characters of a name too.
+            let is_markup = text.starts_with("---") || text.starts_with("```");
+            is_list_shaped(&value) && !has_key && !is_markup
+        }
         _ => is_part_of_key && (has_key && (kind.is_some() || key == "model") || has_form_of_field(key, kind, &value)),
     }
 }
