@@ -94,6 +94,12 @@ mod tests {
     ];
 
     #[test]
+    fn a_key_that_quotes_make_too_long_is_written_so_that_it_reads_back() {
+        let key = format!("a{}\"", "'".repeat(600));
+        super::yaml(format!("- x: 1\n  {key}: {{b: c, d: [e]}}\n- {key}: f\n").as_bytes());
+    }
+
+    #[test]
     fn each_input_passes_each_target() {
         for input in INPUTS {
             [super::grammar, super::yaml, super::splice].iter().for_each(|target| target(input.as_bytes()));

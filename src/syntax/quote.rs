@@ -7,6 +7,9 @@ use serde_json::Value as Json;
 use super::node::Node;
 use crate::base::text::is_hidden;
 
+/// YAML wants a `?` before a key of more than 1,024 characters.
+const LONGEST_PLAIN_KEY: usize = 1000;
+
 fn needs_escape(letter: char) -> bool {
     letter.is_control() || is_hidden(letter) || matches!(letter, '\u{2028}' | '\u{2029}' | '\u{FFFE}' | '\u{FFFF}')
 }
@@ -78,10 +81,11 @@ fn write_block(text: &mut String, value: &Json, depth: usize) {
     let entries = value.as_object().into_iter().flatten().map(|(key, item)| (Some(key), item));
     for (index, (key, item)) in items.chain(entries).enumerate() {
         let indent = "  ".repeat(if index == 0 { 0 } else { depth });
-        let _ = match key {
+        let _ = match key.map(|key| scalar(key)) {
             None => write!(text, "{indent}- "),
-            Some(key) if one_line(item).is_some() => write!(text, "{indent}{}: ", scalar(key)),
-            Some(key) => write!(text, "{indent}{}:\n{}", scalar(key), "  ".repeat(depth + 1)),
+            Some(key) if key.len() > LONGEST_PLAIN_KEY => write!(text, "{indent}? {key}\n{}: ", "  ".repeat(depth)),
+            Some(key) if one_line(item).is_some() => write!(text, "{indent}{key}: "),
+            Some(key) => write!(text, "{indent}{key}:\n{}", "  ".repeat(depth + 1)),
         };
         write_block(text, item, depth + 1);
     }
