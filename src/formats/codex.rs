@@ -56,8 +56,8 @@ impl Format for Codex {
 
     fn parse(&self, source: &Source) -> (Document, Vec<Diagnostic>) {
         let refuse = |fault| (Document::default(), vec![fault]);
-        if let Some(at) = source.first_bad_byte() {
-            return refuse(codes::INVALID_ENCODING.at(at..at, "the file is not UTF-8 text"));
+        if let Some(fault) = source.encoding_fault() {
+            return refuse(fault);
         }
         // TOML rejects a lone carriage return. A line feed has the same length, so positions stay right.
         let text = if source.line_end() == "\r" { source.text.replace('\r', "\n") } else { source.text.clone() };

@@ -60,7 +60,7 @@ impl Analysis {
         self.roster(dialect, Status::Serves).into_iter().filter_map(FileResult::offered).collect()
     }
 
-    /// The file that decides what `name` is, and all that have a say, that one first.
+    /// The file that decides what `name` is, and all that define, override, disable or block it, that one first.
     pub fn about(&self, name: &str) -> Result<(&FileResult, Vec<&FileResult>), Diagnostic> {
         let mut files: Vec<_> = self.files().rev().filter(|file| file.is_about(name)).collect();
         files.sort_by_key(|file| {

@@ -68,31 +68,31 @@ impl ToolAccess {
 /// The access of every role that one plugin serves.
 #[derive(Clone, Debug, Default)]
 pub struct AccessTable {
-    by_wanted: HashMap<RequestedTools, AccessByParent>,
+    by_request: HashMap<RequestedTools, AccessByParent>,
     /// For each parent, what the role tool reaches.
     any_role: Vec<Arc<ToolSet>>,
 }
 
 impl AccessTable {
     pub fn get(&self, wanted: &RequestedTools) -> Option<&AccessByParent> {
-        self.by_wanted.get(wanted)
+        self.by_request.get(wanted)
     }
 
     /// Makes this the table of exactly these requests. An entry that has not changed stays the same allocation.
     pub fn update<'a>(&mut self, requests: impl Iterator<Item = &'a RequestedTools>, setup: &Setup) {
         let requests: HashSet<_> = requests.collect();
-        self.by_wanted.retain(|wanted, _| requests.contains(wanted));
-        let new: Vec<_> = requests.into_iter().filter(|wanted| !self.by_wanted.contains_key(wanted)).collect();
+        self.by_request.retain(|wanted, _| requests.contains(wanted));
+        let new: Vec<_> = requests.into_iter().filter(|wanted| !self.by_request.contains_key(wanted)).collect();
         let mut by_parent: Vec<_> = setup.parents.iter().map(|parent| under(parent, &new, setup).into_iter()).collect();
         for wanted in new {
-            self.by_wanted.insert(wanted.clone(), by_parent.iter_mut().filter_map(Iterator::next).collect());
+            self.by_request.insert(wanted.clone(), by_parent.iter_mut().filter_map(Iterator::next).collect());
         }
         self.update_reach(setup);
     }
 
     fn update_reach(&mut self, setup: &Setup) {
         let any_role = setup.parents.iter().enumerate().map(|(index, parent)| {
-            let reach = reach::of_any_role(self.by_wanted.values().filter_map(|access| access.get(index)));
+            let reach = reach::of_any_role(self.by_request.values().filter_map(|access| access.get(index)));
             let unchanged = self.any_role.get(index).filter(|old| *old.reach == reach).cloned();
             unchanged.unwrap_or_else(|| Arc::new(ToolSet::new(reach, parent, setup)))
         });
@@ -105,7 +105,7 @@ impl AccessTable {
             true => ToolAccess { delegated: Some(any_role.clone()), ..access.clone() },
             false => access.clone(),
         };
-        for access in self.by_wanted.values_mut().filter(|access| access.iter().zip(&self.any_role).any(is_outdated)) {
+        for access in self.by_request.values_mut().filter(|access| access.iter().zip(&self.any_role).any(is_outdated)) {
             *access = access.iter().zip(&self.any_role).map(updated).collect();
         }
     }

@@ -228,8 +228,8 @@ fn with_table_help(fault: Diagnostic, source: &Source) -> Diagnostic {
 }
 
 fn read_toml<T: serde::de::DeserializeOwned>(source: &Arc<Source>) -> Result<T, Diagnostic> {
-    if let Some(at) = source.first_bad_byte() {
-        return Err(codes::INVALID_ENCODING.at(at..at, "the file is not UTF-8 text").in_file(source));
+    if let Some(fault) = source.encoding_fault() {
+        return Err(fault.in_file(source));
     }
     toml::from_str(&source.text)
         .map_err(|error| stray_character::explain(rejected(error.message(), error.span()), source).in_file(source))

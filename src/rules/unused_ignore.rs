@@ -33,8 +33,8 @@ pub struct File<'a> {
     pub setup: &'a Setup,
 }
 
-/// `idle` are the comments that have silenced nothing.
-pub fn check<'a>(idle: impl Iterator<Item = &'a Ignore>, file: &File<'_>) -> Vec<Diagnostic> {
+/// `unused` are the comments that have silenced nothing.
+pub fn check<'a>(unused: impl Iterator<Item = &'a Ignore>, file: &File<'_>) -> Vec<Diagnostic> {
     let remaining: HashMap<_, _> = file.diagnostics.iter().map(|found| (found.code(), found.is_suspicion)).collect();
     let warning = |Ignore { code, span, key, .. }: &Ignore| {
         let name = quoted(code.name);
@@ -55,7 +55,7 @@ pub fn check<'a>(idle: impl Iterator<Item = &'a Ignore>, file: &File<'_>) -> Vec
             None => file.all_rules_ran.then(|| CODE.at(span.clone(), format!("this file has no {name} to ignore"))),
         }
     };
-    idle.filter_map(warning).collect()
+    unused.filter_map(warning).collect()
 }
 
 pub fn malformed(comment: &Span) -> Diagnostic {

@@ -95,12 +95,22 @@ pub fn is_list_shaped(text: &str) -> bool {
     matches(Rule::list_shape, text, Rule::list_like)
 }
 
+/// A line or a value up to its ` #` comment.
+pub fn without_comment(text: &str) -> &str {
+    text.split_once(" #").map_or(text, |(before, _)| before)
+}
+
+/// Whether a key is written as the word of a heading is: `Tools` or `TOOLS`.
+pub fn is_heading(key: &str) -> bool {
+    let is_capitalised = key.starts_with(char::is_uppercase) && key.chars().skip(1).all(char::is_lowercase);
+    is_capitalised || key.chars().all(char::is_uppercase)
+}
+
 /// Whether `key: value` reads as a setting rather than as prose. The value may be empty, and follow on later lines.
 ///
-/// `Tools: Python, Docker` is a heading, and so is `TOOLS:`, so after such a word only a value that prose never has counts.
+/// `Tools: Python, Docker` is prose, so after a heading only a boolean or a list in brackets counts.
 pub fn is_setting(key: &str, value: &str) -> bool {
-    let is_capitalised = key.starts_with(char::is_uppercase) && key.chars().skip(1).all(char::is_lowercase);
-    if is_capitalised || key.chars().all(char::is_uppercase) {
+    if is_heading(key) {
         let is_boolean = ["true", "false"].iter().any(|word| value.eq_ignore_ascii_case(word));
         return is_boolean || value.starts_with('[') && value.ends_with(']');
     }

@@ -37,8 +37,8 @@ impl Document {
         let fence = Fence::find(&source.text);
         let end = source.text.len();
         let mut document = Self { fence: fence.clone(), body: end..end, ..Self::default() };
-        if let Some(at) = source.first_bad_byte() {
-            return (document, vec![codes::INVALID_ENCODING.at(at..at, "the file is not UTF-8 text")]);
+        if let Some(fault) = source.encoding_fault() {
+            return (document, vec![fault]);
         }
         let Some(fence) = fence else {
             return (Self { body: 0..end, is_complete: true, ..document }, Vec::new());

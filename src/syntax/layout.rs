@@ -13,7 +13,7 @@ const BLANKS: [char; 2] = [' ', '\t'];
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
 /// YAML's limit is 1024 characters up to the colon, and `yaml` counts some characters twice.
-const LONGEST_KEY: usize = 1000;
+pub const LONGEST_KEY: usize = 1000;
 
 const TAB: &str = "this line is indented with a tab";
 

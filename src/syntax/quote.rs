@@ -4,11 +4,9 @@ use std::fmt::Write;
 
 use serde_json::Value as Json;
 
+use super::layout::LONGEST_KEY;
 use super::node::Node;
 use crate::base::text::is_hidden;
-
-/// YAML wants a `?` before a key of more than 1,024 characters.
-const LONGEST_PLAIN_KEY: usize = 1000;
 
 fn needs_escape(letter: char) -> bool {
     letter.is_control() || is_hidden(letter) || matches!(letter, '\u{2028}' | '\u{2029}' | '\u{FFFE}' | '\u{FFFF}')
@@ -83,7 +81,8 @@ fn write_block(text: &mut String, value: &Json, depth: usize) {
         let indent = "  ".repeat(if index == 0 { 0 } else { depth });
         let _ = match key.map(|key| scalar(key)) {
             None => write!(text, "{indent}- "),
-            Some(key) if key.len() > LONGEST_PLAIN_KEY => write!(text, "{indent}? {key}\n{}: ", "  ".repeat(depth)),
+            // A longer key needs a `?` before it.
+            Some(key) if key.len() > LONGEST_KEY => write!(text, "{indent}? {key}\n{}: ", "  ".repeat(depth)),
             Some(key) if one_line(item).is_some() => write!(text, "{indent}{key}: "),
             Some(key) => write!(text, "{indent}{key}:\n{}", "  ".repeat(depth + 1)),
         };

@@ -28,6 +28,11 @@ impl Fix {
         Self { is_safe_without_allow: true, ..Self::safe(title, splice) }
     }
 
+    /// Saves the file as UTF-8 without a byte-order mark.
+    pub fn resave() -> Self {
+        Self::always_safe("save it as the host reads it", Splice::resave())
+    }
+
     /// A fix for `--unsafe-fixes`.
     pub fn risky(title: impl Into<String>, splice: Splice) -> Self {
         Self::safe(title, splice).only_safe_if(false)

@@ -53,6 +53,13 @@ pub struct Diagnostic {
     pub(crate) is_suspicion: bool,
 }
 
+impl Source {
+    /// The error for a file whose bytes were not all text.
+    pub fn encoding_fault(&self) -> Option<Diagnostic> {
+        self.first_bad_byte().map(|at| codes::INVALID_ENCODING.at(at..at, "the file is not UTF-8 text"))
+    }
+}
+
 impl Code {
     /// A diagnostic about a whole file, or about no file.
     pub fn says(&'static self, message: impl Into<String>) -> Diagnostic {

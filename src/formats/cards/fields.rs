@@ -5,7 +5,6 @@ use schemars::{Schema, json_schema};
 use crate::base::diagnostic::{Diagnostic, Fix, codes};
 use crate::base::names::RoleId;
 use crate::base::source::{Encoding, Located, Source};
-use crate::base::splice::Splice;
 use crate::base::text::kebab_case;
 use crate::formats::{FileKind, Input, Reading, Skip, SkipKind};
 use crate::role::spec::{RoleSpec, RouteRequest, Text, ToolRequest};
@@ -70,7 +69,7 @@ pub fn read(input: &Input<'_>, diagnostics: &mut Vec<Diagnostic>) -> Reading {
 /// Why the host takes the frontmatter for persona text, if it does.
 fn misread(source: &Source, document: &Document, is_disabled: bool) -> Option<Skip> {
     let (reason, fix, hides_disabled) = if matches!(source.encoding, Encoding::Utf16Le | Encoding::Utf16Be) {
-        ("is saved as UTF-16", Some(Fix::always_safe("save it as the host reads it", Splice::resave())), is_disabled)
+        ("is saved as UTF-16", Some(Fix::resave()), is_disabled)
     } else if document.fence.is_some() {
         document.fence_damage(source).map(|(reason, fix)| (reason, Some(fix), is_disabled))?
     } else {

@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use super::values;
 use crate::base::source::{Source, Span, lines};
 use crate::formats::tool_names::is_tool;
-use crate::syntax::declaration::{is_list_shaped, is_setting};
+use crate::syntax::declaration::{is_heading, is_list_shaped, is_setting, without_comment};
 use crate::syntax::envelope::{Line, LineKind};
 use crate::syntax::keys::{self, RestrictionKey};
 use crate::syntax::{Entry, Node, Value};
@@ -61,7 +61,7 @@ fn field_on(source: &Source, line: Span, end: usize) -> Option<Entry> {
     let below = lines(&source.text, line.end..end).skip(1).map(|line| source.slice(&line));
     let mut below = below.skip_while(|text| !is_filled(text)).peekable();
     let is_field = match written {
-        "" => is_setting(key, "") && starts_value(key, kind, key_indent, below.peek()?),
+        "" => !is_heading(key) && starts_value(key, kind, key_indent, below.peek()?),
         _ => has_form_of_field(key, kind, written),
     };
     let value = is_field.then(|| value_of(written, key_indent, below))?;
@@ -86,7 +86,7 @@ fn has_form_of_field(key: &str, kind: Option<RestrictionKey>, value: &str) -> bo
         Some(_) if !is_setting(key, value) => false,
         // `Tools: [Python, Docker]` is a heading too.
         Some(RestrictionKey::Only | RestrictionKey::Except) => {
-            is_setting(key, "") || keys::slip_of_zeta_key(key).is_some() || names_a_tool()
+            !is_heading(key) || keys::slip_of_zeta_key(key).is_some() || names_a_tool()
         }
         Some(RestrictionKey::Hooks) => value.starts_with('{'),
         Some(_) => is_word,
@@ -95,18 +95,18 @@ fn has_form_of_field(key: &str, kind: Option<RestrictionKey>, value: &str) -> bo
 
 /// Whether the line below a bare key starts a value that suits that key.
 fn starts_value(key: &str, kind: Option<RestrictionKey>, key_indent: usize, line: &str) -> bool {
-    let is_part_of_key = indent(line) > key_indent || item(line).is_some();
-    let text = item(line).unwrap_or(line.trim()).split(" #").next().unwrap_or_default().trim_end();
+    let belongs_to_key = indent(line) > key_indent || item(line).is_some();
+    let text = without_comment(item(line).unwrap_or(line.trim())).trim_end();
     // A tool may be written as code, or as `server/tool`.
     let value = text.replace('`', "").replace('/', "_");
     let has_key = value.split_once(':').is_some_and(|(inner, _)| !inner.contains(' '));
     match kind {
-        Some(RestrictionKey::Only | RestrictionKey::Except) if !is_part_of_key => {
+        Some(RestrictionKey::Only | RestrictionKey::Except) if !belongs_to_key => {
             // A rule or a code fence has the characters of a name too.
             let is_markup = text.starts_with("---") || text.starts_with("```");
             is_list_shaped(&value) && !has_key && !is_markup
         }
-        _ => is_part_of_key && (has_key && (kind.is_some() || key == "model") || has_form_of_field(key, kind, &value)),
+        _ => belongs_to_key && (has_key && (kind.is_some() || key == "model") || has_form_of_field(key, kind, &value)),
     }
 }
 
@@ -130,7 +130,7 @@ fn value_of<'a>(written: &str, key_indent: usize, mut below: Peekable<impl Itera
 /// The text of a `- item` or `* item` line, without a comment.
 fn item(line: &str) -> Option<&str> {
     let rest = line.trim().strip_prefix(['-', '*']).filter(|rest| rest.starts_with([' ', '\t']))?;
-    rest.split(" #").next().map(str::trim)
+    Some(without_comment(rest).trim())
 }
 
 fn indent(line: &str) -> usize {

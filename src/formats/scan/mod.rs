@@ -121,7 +121,7 @@ impl<'a> Scan<'a> {
             match keys::restriction_key(&entry.key) {
                 Some(kind @ RestrictionKey::Mode) => self.add(kind, entry, Placement::UnderAnotherKey),
                 Some(kind) => {
-                    let limits = may_be_the_roles(kind, entry).then(|| values::limits(kind, &entry.node));
+                    let limits = may_limit_the_role(kind, entry).then(|| values::limits(kind, &entry.node));
                     let limits = limits.into_iter().flatten().chain([no_mcp_tools]).collect();
                     self.push(entry, Placement::UnderAnotherKey, limits);
                 }
@@ -168,7 +168,7 @@ impl<'a> Scan<'a> {
 /// Whether a restriction among a server's settings may be the role's, indented too far or written below a `[table]`.
 ///
 /// A server has its own on and off switch, and its own list of tools, unless that names one as Claude Code spells it.
-fn may_be_the_roles(kind: RestrictionKey, entry: &Entry) -> bool {
+fn may_limit_the_role(kind: RestrictionKey, entry: &Entry) -> bool {
     let is_claude_tool = |name: &String| name.starts_with(char::is_uppercase) && is_tool(name);
     let names_one =
         |limit: &Limit| matches!(limit, Limit::Only(names) | Limit::Except(names) if names.iter().any(is_claude_tool));

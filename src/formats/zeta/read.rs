@@ -7,7 +7,7 @@ use crate::base::names::RoleId;
 use crate::base::source::Located;
 use crate::formats::{FileKind, Input, Reading, SkipKind};
 use crate::role::spec::{RoleSpec, Text, ToolRequest};
-use crate::syntax::declaration::role_id;
+use crate::syntax::declaration::{role_id, without_comment};
 
 pub fn read(input: &Input<'_>, faults: &mut Vec<Diagnostic>) -> Reading {
     let Input { file, source, document, .. } = *input;
@@ -66,5 +66,5 @@ fn spec(fields: &mut Fields<'_>, id: Option<&Located<RoleId>>) -> RoleSpec {
 /// The value on a `key: value` line, for a file whose frontmatter the host cannot or will not parse.
 fn value_on_line<'a>(Input { source, document, .. }: &Input<'a>, key: &str) -> Option<Located<&'a str>> {
     let line = document.loose_declarations(source).find(|line| source.slice(&line.key).eq_ignore_ascii_case(key))?;
-    Some(Located::new(source.slice(&line.value).split(" #").next()?.trim().trim_matches(['"', '\'']), line.value))
+    Some(Located::new(without_comment(source.slice(&line.value)).trim().trim_matches(['"', '\'']), line.value))
 }

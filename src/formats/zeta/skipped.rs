@@ -2,13 +2,11 @@
 
 use crate::base::diagnostic::Fix;
 use crate::base::source::Encoding;
-use crate::base::splice::Splice;
 use crate::formats::{Input, Skip, SkipKind};
 
 pub fn skip_of(Input { file, source, document, .. }: &Input<'_>) -> Option<Skip> {
     let misplaced = |reason, help| Skip { kind: SkipKind::Misplaced, reason, help: Some(help), fix: None };
     let saved_differently = |reason, help, fix| Skip { kind: SkipKind::SavedDifferently, reason, help, fix };
-    let resave = || Some(Fix::always_safe("save it as the host reads it", Splice::resave()));
     Some(match source.encoding {
         _ if file.name.contains('/') => misplaced("is in a subfolder", "move it up into the role folder, or out of it"),
         _ if !file.name.to_ascii_lowercase().ends_with(".md") => {
@@ -23,7 +21,7 @@ pub fn skip_of(Input { file, source, document, .. }: &Input<'_>) -> Option<Skip>
         Encoding::Utf8 => {
             document.fence_damage(source).map(|(reason, fix)| saved_differently(reason, None, Some(fix)))?
         }
-        Encoding::Utf8Bom => saved_differently("starts with a byte-order mark", None, resave()),
-        Encoding::Utf16Le | Encoding::Utf16Be => saved_differently("is saved as UTF-16", None, resave()),
+        Encoding::Utf8Bom => saved_differently("starts with a byte-order mark", None, Some(Fix::resave())),
+        Encoding::Utf16Le | Encoding::Utf16Be => saved_differently("is saved as UTF-16", None, Some(Fix::resave())),
     })
 }

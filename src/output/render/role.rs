@@ -17,7 +17,7 @@ use crate::resolve::rows::Reason;
 use crate::role::setup::Setup;
 use crate::rules::{bad_template, ignored_restriction, skipped_override};
 
-/// `files` have a say in the role, the deciding one first.
+/// `files` are those that [`Analysis::about`] gives for the role.
 pub fn show(files: &[&FileResult], analysis: &Analysis) -> Result<String, Diagnostic> {
     let Some(file) = files.first() else { return Ok(String::new()) };
     let mut sections = vec![headline(file)];

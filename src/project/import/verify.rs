@@ -7,6 +7,7 @@ use super::change::NoRole;
 use super::role::ImportedRole;
 use crate::base::parallel;
 use crate::formats::NATIVE;
+use crate::project::upkeep::plain_root;
 use crate::project::{Project, Scope};
 use crate::role::root::{RoleFile, Root};
 use crate::role::setup::Setup;
@@ -17,7 +18,7 @@ pub fn refusals(roles: &[&ImportedRole], setup: &Arc<Setup>) -> Vec<Option<NoRol
     let (shipped, shipped_files) = Root::shipped(NATIVE.dialect, false);
     project.add_root(shipped, shipped_files);
     let files = parallel::map(roles, |role| RoleFile::new(role.file_name(), role.live_text().into_bytes()));
-    project.add_root(Root::new("", NATIVE.dialect, 1), files);
+    project.add_root(plain_root(), files);
     let analysis = project.analyse(Scope::Reported);
     let errors = analysis
         .reported()

@@ -222,10 +222,9 @@ impl Folder {
         let id = role_id(role).ok_or_else(|| format!("{} is not a valid id", quoted(role)))?;
         let name = format!("{id}.md");
         let file = File::new(&name, bytes);
-        let mut project = Project::in_memory(setup.clone());
-        project.add_root(plain_root(), vec![RoleFile::new(&name, file.bytes.clone())]);
+        let analysis = check(&Files::from([(name.clone(), file.clone())]), &plain_root(), setup);
         // A settings page saves whatever its host would load.
-        let is_loaded = project.analyse(Scope::All).files().all(|file| file.status == Status::Serves);
+        let is_loaded = analysis.files().all(|file| file.status == Status::Serves);
         if file.id.as_ref() != Some(&id) || !is_loaded {
             return Err(format!("the text for {} has errors", quoted(&id)));
         }

@@ -61,10 +61,9 @@ fn missed_override(reading: &Reading, is_lower: impl Fn(&RoleId) -> bool) -> Opt
 /// Enters a file under the ids that it names, and returns its standing if it wins none of them.
 fn claim<'a>(index: usize, reading: &'a Reading, layer: &mut Layer<'a>) -> Standing {
     let (id, named) = (reading.id.as_ref().map(|id| &id.value), reading.file_name_id.as_ref());
-    let status = match reading.kind {
-        FileKind::Role | FileKind::Disabled => Status::Displaced,
-        FileKind::Broken | FileKind::OtherDialect | FileKind::OtherPlugin(_) => Status::Refused,
-        FileKind::Unread | FileKind::NotARole(_) => Status::NotARole,
+    let status = match Status::of(reading.kind) {
+        Status::Serves | Status::Disables => Status::Displaced,
+        other => other,
     };
     let standing = Standing::new(id.or(named).cloned().unwrap_or_default(), status);
     // Such a file has no `id`, so the host serves the lower role of its name, and reach must count that role.

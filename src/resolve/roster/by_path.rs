@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use super::{Candidate, Standing, Status};
 use crate::base::names::RoleId;
 use crate::base::text::sha256;
-use crate::formats::FileKind;
 
 /// The parts that a name is built from. `base` alone is the shortest form.
 pub struct Claim<'a> {
@@ -55,12 +54,7 @@ pub(super) fn standings(files: &[Candidate<'_>]) -> Vec<Standing> {
     });
     let mut names = names(&claims.collect::<Vec<_>>()).into_iter();
     let standing = |Candidate { reading, .. }: &Candidate<'_>| {
-        let status = match reading.kind {
-            FileKind::Role => Status::Serves,
-            FileKind::Disabled => Status::Disables,
-            FileKind::Broken | FileKind::OtherDialect | FileKind::OtherPlugin(_) => Status::Refused,
-            FileKind::Unread | FileKind::NotARole(_) => Status::NotARole,
-        };
+        let status = Status::of(reading.kind);
         Standing::new(reading.id.as_ref().and_then(|_| names.next()).map(RoleId::new).unwrap_or_default(), status)
     };
     files.iter().map(standing).collect()

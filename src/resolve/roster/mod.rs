@@ -4,7 +4,7 @@ mod by_id;
 pub mod by_path;
 
 use crate::base::names::RoleId;
-use crate::formats::{Naming, Reading};
+use crate::formats::{FileKind, Naming, Reading};
 use crate::role::root::Root;
 
 /// A file that may be in the roster.
@@ -26,6 +26,18 @@ pub enum Status {
     /// Its text, fields or id have an error.
     Refused,
     NotARole,
+}
+
+impl Status {
+    /// The status of a file that no other file competes with.
+    fn of(kind: FileKind) -> Self {
+        match kind {
+            FileKind::Role => Self::Serves,
+            FileKind::Disabled => Self::Disables,
+            FileKind::Broken | FileKind::OtherDialect | FileKind::OtherPlugin(_) => Self::Refused,
+            FileKind::Unread | FileKind::NotARole(_) => Self::NotARole,
+        }
+    }
 }
 
 /// A file's place in the roster.

@@ -7,7 +7,7 @@ use crate::base::diagnostic::{Diagnostic, Fix, codes};
 use crate::base::source::{Source, Span, lines};
 use crate::base::splice::Splice;
 use crate::base::text::quoted;
-use crate::syntax::declaration::is_setting;
+use crate::syntax::declaration::{is_setting, without_comment};
 use crate::syntax::envelope::{Declaration, Line};
 use crate::syntax::yaml::{self, Reader};
 use crate::syntax::{Node, Value, keys, quote};
@@ -107,7 +107,7 @@ fn key_colon(text: &str) -> Option<usize> {
 
 /// Whether a line reads as prose, given what stands before and after its colon.
 fn is_prose_line(before: &str, after: &str) -> bool {
-    let (key, value) = (before.trim_start_matches(['-', ' ']), after.split(" #").next().unwrap_or_default().trim());
+    let (key, value) = (before.trim_start_matches(['-', ' ']), without_comment(after).trim());
     keys::restriction_key(key).is_none() && (key.contains(' ') || !is_setting(key, value))
 }
 
