@@ -13,7 +13,7 @@ use crate::base::dialect::Dialect;
 use crate::base::names::RoleId;
 use crate::formats::FileKind;
 use crate::formats::zeta::reuse::RolePresets;
-use crate::host::{DEFAULT_HOST, Host};
+use crate::host::Host;
 use crate::project::upkeep::{File, Files, Folder, role_files};
 use crate::project::{Project, Scope};
 use crate::resolve::roster::Status;
@@ -78,7 +78,7 @@ pub fn upkeep(steps: Vec<UpkeepStep>) -> Result<Answer, Answer> {
     let file = |(name, text): (String, String)| (name.clone(), File::new(&name, text.into_bytes()));
     let id = |role: String| role_id(&role).unwrap_or_else(|| RoleId::new(role));
     // This op describes no host, so the default one says which template variables there are.
-    let setup = Arc::new(host_setup(Host::built_in(DEFAULT_HOST).unwrap_or_default(), Vec::new(), None));
+    let setup = Arc::new(host_setup(Host::default_data().clone(), Vec::new(), None));
     for step in steps {
         let mut outcome = Ok(());
         match step {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{DEFAULT_HOST, Host};
+use super::Host;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -78,7 +78,7 @@ impl Host {
 
     /// A host that someone describes is some release of dsh, so a tool that it leaves without a class keeps dsh's.
     pub fn with_default_classes(mut self) -> Self {
-        let default = Self::built_in(DEFAULT_HOST).unwrap_or_default();
+        let default = Self::default_data();
         let tools: BTreeSet<_> = default.abilities.values().flatten().chain(&default.harmless_tools).collect();
         for tool in tools {
             if !self.is_classified(tool) {

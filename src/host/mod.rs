@@ -6,6 +6,7 @@ pub mod preset;
 mod tool_table;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -109,6 +110,12 @@ impl Default for Host {
 }
 
 impl Host {
+    /// The data of the default host, parsed on first use.
+    pub fn default_data() -> &'static Self {
+        static DATA: LazyLock<Host> = LazyLock::new(|| Host::built_in(DEFAULT_HOST).unwrap_or_default());
+        &DATA
+    }
+
     pub fn built_in(name: &str) -> Option<Self> {
         let (_, data) = BUILT_IN.iter().find(|(known, _)| *known == name)?;
         serde_json::from_str(data).ok()

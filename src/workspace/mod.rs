@@ -135,10 +135,13 @@ impl Workspace {
 
     /// Lists the roots again, and forgets what was read or edited. The settings stay, since a pipe can be read only once.
     pub fn reread(&mut self) -> Result<(), Failure> {
+        let mut known_by_root: HashMap<usize, HashMap<_, _>> = HashMap::new();
+        for (index, _, file) in self.project.files() {
+            known_by_root.entry(index).or_default().insert(&file.name, file.is_reported);
+        }
         let mut changes = Vec::new();
         for (index, root, place) in self.roots_on_disk() {
-            let known = self.project.files().filter(|(other, ..)| *other == index);
-            let mut known: HashMap<_, _> = known.map(|(.., file)| (&file.name, file.is_reported)).collect();
+            let mut known = known_by_root.remove(&index).unwrap_or_default();
             for mut file in listing::list(&place.absolute, root.dialect.plugin())? {
                 file.is_reported = known.remove(&file.name).unwrap_or_else(|| self.is_in_whole_folder(&root.path));
                 changes.push((index, file.name.clone(), Some(file)));

@@ -10,7 +10,7 @@ use crate::base::splice::Splice;
 use crate::base::text::quoted;
 use crate::formats::scan::values;
 use crate::formats::tool_names::is_tool;
-use crate::host::{DEFAULT_HOST, Host, Route};
+use crate::host::{Host, Route};
 use crate::role::spec::RouteRequest;
 use crate::syntax::declaration::role_id;
 use crate::syntax::{Document, Entry, Node, Value, quote};
@@ -183,7 +183,7 @@ impl Fields<'_> {
         let names = values::names(text).filter(|names| !names.is_empty())?;
         let has_commas = names.iter().eq(text.split(',').map(str::trim).filter(|name| !name.is_empty()));
         // In `read, except, bash`, a word that is no tool may qualify the others.
-        let host = Host::built_in(DEFAULT_HOST).unwrap_or_default();
+        let host = Host::default_data();
         let is_known = |name: &String| is_tool(name) || host.is_classified(name) || *name == host.tool_name;
         let list = quote::list(names.iter().filter(|_| text != "none"));
         Some(

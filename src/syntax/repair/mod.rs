@@ -21,8 +21,9 @@ use crate::base::text::quoted;
 pub fn recover(source: &Source, frontmatter: Span, first_error: Diagnostic) -> (Vec<Entry>, Vec<Diagnostic>) {
     let lines: Vec<Line> = read_lines(&source.text, frontmatter).collect();
     let (mut entries, mut faults) = (Vec::new(), Vec::new());
-    let whole = WholeFrontmatter::of(source, &lines);
-    for chunk in chunks(source, &lines) {
+    let chunks = chunks(source, &lines);
+    let whole = WholeFrontmatter::of(source, &lines, &chunks);
+    for chunk in &chunks {
         match chunk.read(source) {
             Ok(read) => entries.extend(read),
             Err(error) => {
@@ -63,7 +64,7 @@ struct WholeFrontmatter<'a> {
 }
 
 impl<'a> WholeFrontmatter<'a> {
-    fn of(source: &'a Source, lines: &[Line]) -> Self {
+    fn of(source: &'a Source, lines: &[Line], chunks: &[Chunk<'_>]) -> Self {
         let after_ampersands = lines.iter().flat_map(|line| source.slice(&line.span).split('&').skip(1));
         let is_tool_list = |chunk: &Chunk<'_>| {
             let key = chunk.lines.first().and_then(head).map(|head| source.slice(&head.key));
@@ -72,7 +73,7 @@ impl<'a> WholeFrontmatter<'a> {
         };
         Self {
             anchors: after_ampersands.filter_map(|rest| rest.split([' ', '\t']).next()).collect(),
-            has_tool_list: chunks(source, lines).iter().any(is_tool_list),
+            has_tool_list: chunks.iter().any(is_tool_list),
         }
     }
 }
