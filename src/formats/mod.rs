@@ -6,7 +6,6 @@ pub mod other_plugins;
 mod plugin;
 mod reading;
 pub mod scan;
-pub mod tool_names;
 pub mod tool_schema;
 pub mod zeta;
 

@@ -6,9 +6,9 @@ use crate::base::names::ToolName;
 use crate::base::source::Located;
 use crate::base::splice::Splice;
 use crate::base::text::{nearest, quoted};
-use crate::formats::tool_names::equivalent;
 use crate::host::RUN_CODE;
 use crate::syntax::declaration::ToolPattern;
+use crate::syntax::tool_names::equivalent;
 
 pub const CODE: &Code = &Code {
     name: "unknown-tool",

@@ -14,6 +14,7 @@ mod scalar;
 pub mod splice;
 pub mod stray_character;
 pub mod template;
+pub mod tool_names;
 pub mod yaml;
 
 pub use document::Document;

@@ -3,10 +3,10 @@
 use wildmatch::WildMatch;
 
 use crate::base::text::{nearest, squash};
-use crate::formats::tool_names::{equivalent, namesakes};
 use crate::host::{Ability, Host};
 use crate::role::limit::Limit;
 use crate::syntax::declaration::{ToolPattern, tool_pattern};
+use crate::syntax::tool_names::{equivalent, namesakes};
 
 /// Each limit is tried on each tool, so past this many names in one file they are not compared.
 pub const MOST_NAMES: usize = 1000;

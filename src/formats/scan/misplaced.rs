@@ -4,10 +4,10 @@ use std::iter::Peekable;
 
 use super::values;
 use crate::base::source::{Source, Span, lines};
-use crate::formats::tool_names::is_tool;
-use crate::syntax::declaration::{is_heading, is_list_shaped, is_setting, without_comment};
+use crate::syntax::declaration::{is_heading, is_list_shaped, is_setting, tool_list, without_comment};
 use crate::syntax::envelope::{Line, LineKind};
 use crate::syntax::keys::{self, RestrictionKey};
+use crate::syntax::tool_names::is_tool;
 use crate::syntax::{Entry, Node, Value};
 
 /// This many lines, blank ones aside, are the top of a body.
@@ -101,6 +101,12 @@ fn starts_value(key: &str, kind: Option<RestrictionKey>, key_indent: usize, line
     let value = text.replace('`', "").replace('/', "_");
     let has_key = value.split_once(':').is_some_and(|(inner, _)| !inner.contains(' '));
     match kind {
+        // An item may add a remark to a tool's name, as in `Read (files only)`.
+        Some(RestrictionKey::Only | RestrictionKey::Except)
+            if belongs_to_key && tool_list(&value).next().is_some_and(is_tool) =>
+        {
+            true
+        }
         Some(RestrictionKey::Only | RestrictionKey::Except) if !belongs_to_key => {
             // A rule or a code fence has the characters of a name too.
             let is_markup = text.starts_with("---") || text.starts_with("```");

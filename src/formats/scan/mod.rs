@@ -12,12 +12,12 @@ pub use effect::MOST_NAMES;
 
 use std::collections::BTreeSet;
 
-use super::tool_names::is_tool;
 use super::{Format, NestedKeys};
 use crate::base::source::{Source, Span};
 use crate::base::text::squash;
 use crate::role::limit::{Limit, Placement, Restriction};
 use crate::syntax::keys::{self, RestrictionKey};
+use crate::syntax::tool_names::is_tool;
 use crate::syntax::{Document, Entry, Node, Value};
 
 #[derive(Debug, Default)]

@@ -2,10 +2,10 @@
 
 use super::hooks;
 use crate::base::text::squash;
-use crate::formats::tool_names::is_tool;
 use crate::role::limit::Limit;
 use crate::syntax::declaration::{ToolPattern, tool_list, tool_pattern};
 use crate::syntax::keys::{RestrictionKey, restriction_key};
+use crate::syntax::tool_names::is_tool;
 use crate::syntax::{Entry, Node, Value};
 
 /// The modes that are known to leave writing possible, without case or punctuation.

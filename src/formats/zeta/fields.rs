@@ -9,10 +9,10 @@ use crate::base::source::{Located, Source};
 use crate::base::splice::Splice;
 use crate::base::text::quoted;
 use crate::formats::scan::values;
-use crate::formats::tool_names::is_tool;
 use crate::host::{Host, Route};
 use crate::role::spec::RouteRequest;
 use crate::syntax::declaration::role_id;
+use crate::syntax::tool_names::is_tool;
 use crate::syntax::{Document, Entry, Node, Value, quote};
 
 /// The fields, then their aliases.

@@ -6,10 +6,10 @@ use super::change::{ChangeKind, Changes, NoRole, Reason};
 use super::read::Agent;
 use crate::base::text::{quoted, quoted_list, squash};
 use crate::formats::scan::MOST_NAMES;
-use crate::formats::tool_names::{equivalent, is_tool};
 use crate::host::Host;
 use crate::role::limit::{Limit, Placement, Restriction};
 use crate::syntax::declaration::{ToolPattern, tool_pattern};
+use crate::syntax::tool_names::{equivalent, is_tool};
 
 pub type Tools = BTreeSet<String>;
 

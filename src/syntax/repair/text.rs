@@ -7,8 +7,9 @@ use crate::base::diagnostic::{Diagnostic, Fix, codes};
 use crate::base::source::{Source, Span, lines};
 use crate::base::splice::Splice;
 use crate::base::text::quoted;
-use crate::syntax::declaration::{is_setting, without_comment};
+use crate::syntax::declaration::{is_list_shaped, is_setting, tool_list, without_comment};
 use crate::syntax::envelope::{Declaration, Line};
+use crate::syntax::tool_names::is_tool;
 use crate::syntax::yaml::{self, Reader};
 use crate::syntax::{Node, Value, keys, quote};
 
@@ -108,7 +109,8 @@ fn key_colon(text: &str) -> Option<usize> {
 /// Whether a line reads as prose, given what stands before and after its colon.
 fn is_prose_line(before: &str, after: &str) -> bool {
     let (key, value) = (before.trim_start_matches(['-', ' ']), without_comment(after).trim());
-    keys::restriction_key(key).is_none() && (key.contains(' ') || !is_setting(key, value))
+    let lists_a_tool = is_list_shaped(value) && tool_list(value).any(is_tool);
+    keys::restriction_key(key).is_none() && !lists_a_tool && (key.contains(' ') || !is_setting(key, value))
 }
 
 /// The value as its author saw it, folded as YAML would fold it, less a closing comment.
