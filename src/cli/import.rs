@@ -15,7 +15,7 @@ use crate::workspace::terminal;
 use crate::workspace::writer::{LockedFolder, Original};
 use crate::workspace::{Configured, Inputs, Settings, Workspace, files, role_folder, sources};
 
-/// Turn other hosts' agents into zeta roles, never wider than their sources
+/// Turn other hosts' agents into zeta roles that keep their restrictions
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -1,4 +1,4 @@
-//! Other hosts' agents to zeta roles, never wider than their sources: one format's reader, and zeta's writer.
+//! Other hosts' agents to zeta roles that keep their restrictions: one format's reader, and zeta's writer.
 
 pub mod allow;
 pub mod change;
