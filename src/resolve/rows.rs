@@ -71,7 +71,7 @@ pub fn reasons(wanted: &RequestedTools, parent: &Parent, setup: &Setup) -> Optio
     if *wanted == RequestedTools::ParentPreset {
         return None;
     }
-    let drops_run_code = setup.emits_presets && *wanted != RequestedTools::All;
+    let drops_run_code = setup.delivery.emits_presets() && *wanted != RequestedTools::All;
     let mut reasons: Vec<_> = parent.rows.iter().map(|row| reason(row, wanted, drops_run_code)).collect();
     // A group's rows come after it, so going backwards decides inner groups first.
     for (index, group) in parent.rows.iter().enumerate().rev().filter(|(_, row)| !row.children.is_empty()) {

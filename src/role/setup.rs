@@ -24,8 +24,25 @@ pub struct Setup {
     pub policy: Policy,
     /// `[tool-classes]` as written. `host` has them too, among its own.
     pub tool_classes: BTreeMap<String, Vec<Ability>>,
-    /// Roles are resolved for `--emit presets`, where a mask must hold.
-    pub emits_presets: bool,
+    pub delivery: Delivery,
+}
+
+/// How the roles get to a host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Delivery {
+    /// Their dialect's plugin reads the role files.
+    RoleFiles,
+    /// As presets that a user picks: `--emit presets`.
+    Presets,
+    /// As presets that rolec's own role tool starts: `--emit plugin` and `install`.
+    Plugin,
+}
+
+impl Delivery {
+    /// Whether rolec writes the presets, each with a mask that holds and the native tools mode.
+    pub fn emits_presets(self) -> bool {
+        self != Self::RoleFiles
+    }
 }
 
 impl Setup {
@@ -71,7 +88,7 @@ impl Setup {
             own_keys: config.own_keys.clone(),
             policy: config.policy.clone(),
             tool_classes: config.tool_classes.clone(),
-            emits_presets: false,
+            delivery: Delivery::RoleFiles,
         })
     }
 
@@ -87,7 +104,7 @@ impl Setup {
             own_keys: BTreeSet::new(),
             policy: Policy::default(),
             tool_classes: BTreeMap::new(),
-            emits_presets: false,
+            delivery: Delivery::RoleFiles,
         }
     }
 

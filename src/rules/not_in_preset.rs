@@ -3,6 +3,7 @@
 use super::{Check, RoleContext};
 use crate::base::diagnostic::{Code, Diagnostic, Example, Severity, Topic};
 use crate::base::text::quoted_list;
+use crate::role::setup::Delivery;
 use crate::role::spec::RouteRequest;
 
 pub const CODE: &Code = &Code {
@@ -18,7 +19,7 @@ pub const CODE: &Code = &Code {
 pub const CHECK: Check = Check::Role(check);
 
 fn check(RoleContext { role, access, setup, .. }: &RoleContext<'_>) -> Vec<Diagnostic> {
-    let Some(access) = access.filter(|_| setup.emits_presets) else { return Vec::new() };
+    let Some(access) = access.filter(|_| setup.delivery == Delivery::Presets) else { return Vec::new() };
     let host = &setup.host;
     let has_route =
         !matches!(role.route, RouteRequest::ByName { name: None, inline: None }) || host.default_route().is_some();

@@ -8,7 +8,7 @@ use super::{nearest_code, not_in_preset, unknown_key};
 use crate::base::diagnostic::{Code, Diagnostic, Example, Severity, Topic};
 use crate::base::source::Span;
 use crate::base::text::quoted;
-use crate::role::setup::Setup;
+use crate::role::setup::{Delivery, Setup};
 use crate::syntax::keys::is_label;
 
 pub const CODE: &Code = &Code {
@@ -41,7 +41,7 @@ pub fn check<'a>(unused: impl Iterator<Item = &'a Ignore>, file: &File<'_>) -> V
         let is_excused = *code == CODE
             || key.as_deref().is_some_and(is_label)
             || *code == unknown_key::CODE && file.has_label
-            || *code == not_in_preset::CODE && !file.setup.emits_presets;
+            || *code == not_in_preset::CODE && file.setup.delivery != Delivery::Presets;
         match remaining.get(code.name) {
             _ if is_excused => None,
             Some(true) => {

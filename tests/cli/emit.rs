@@ -1,4 +1,4 @@
-//! `compile --emit presets`. `tests/real-host` runs what it writes on a real dsh.
+//! `compile --emit presets`. `tests/dsh-0.1` runs what it writes on a real dsh.
 
 use serde_json::{Value as Json, json};
 

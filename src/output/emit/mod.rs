@@ -15,7 +15,7 @@ use crate::host::preset::ROWS_FILE;
 use crate::output::files::Output;
 use crate::output::manifest::Target;
 use crate::project::Project;
-use crate::role::setup::Setup;
+use crate::role::setup::{Delivery, Setup};
 
 const CLAIM_FILE: &str = "rolec.json";
 const DETAILS_FILE: &str = "preset.yml";
@@ -57,7 +57,7 @@ pub fn prepare(project: &mut Project) -> Result<(), Failure> {
             return Err(Failure::with_help(message, "name it by an absolute path, or by its package"));
         }
     }
-    project.change_setup(|setup| setup.emits_presets = true);
+    project.change_setup(|setup| setup.delivery = Delivery::Presets);
     Ok(())
 }
 
