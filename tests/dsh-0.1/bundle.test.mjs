@@ -4,8 +4,10 @@ import { cpSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { before, describe, it } from 'node:test'
 import yaml from 'js-yaml'
-import { Home, REFUSED, REPOSITORY, startHost } from './host.mjs'
-import { emitPresets, ROLES, rolec, SEED } from './roles.mjs'
+import { REFUSED, REPOSITORY } from '../support/home.mjs'
+import { SEED } from '../support/roles.mjs'
+import { Home, startHost } from './host.mjs'
+import { emitPresets, ROLES } from './roles.mjs'
 
 const expression = new yaml.Type('tag:yaml.org,2002:js', { kind: 'scalar', construct: (__jsExpr) => ({ __jsExpr }) })
 const schema = yaml.JSON_SCHEMA.extend(expression)
@@ -60,7 +62,7 @@ describe(`the 0.2 bundle (seed ${SEED})`, () => {
       plugins.find(isPersona).config.prefix = persona
 
       for (const preset of [patch, dump]) {
-        const shown = rolec(home, 'show', id, '--shipped', '--preset', preset, '--parent', parent, '--format', 'json')
+        const shown = home.rolec('show', id, '--shipped', '--preset', preset, '--parent', parent, '--format', 'json')
         assert.deepEqual(JSON.parse(shown).preset.plugins, plugins)
       }
     })

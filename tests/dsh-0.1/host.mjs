@@ -1,57 +1,20 @@
 // The installed dsh, run in a home of its own.
-import { execFileSync, spawn } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { ScratchHome } from '../support/home.mjs'
 import { startModel } from './model.mjs'
 
-export const REPOSITORY = join(import.meta.dirname, '../..')
 const DSH_PACKAGE = join(import.meta.dirname, 'node_modules/@deepseek-ai/dsh')
 const DSH = join(DSH_PACKAGE, 'lib/bin.js')
-
-/** What the mask's guard answers, as opposed to the host's answer to a tool that is not mounted. */
-export const REFUSED = /is not available to this role/
 
 export function stockPreset(id) {
   return join(DSH_PACKAGE, 'config/agent-presets', id)
 }
 
-/** A scratch home and workspace. Programs run in it inherit nothing from the environment but PATH. */
-export class Home {
-  root = realpathSync(mkdtempSync(join(tmpdir(), 'rolec-real-host-')))
-  workspace = this.path('workspace')
+export class Home extends ScratchHome {
   presets = this.path('.dsh/.agent-presets')
-  profile = this.path('.dsh/profiles/web')
-  env = {
-    PATH: process.env.PATH,
-    HOME: this.root,
-    DSH_HOME: this.path('.dsh'),
-    DSH_TELEMETRY_DISABLED: '1',
-    DSH_TELEMETRY_MODE: 'DISABLED',
-    NODE_NO_WARNINGS: '1',
-  }
-
-  constructor() {
-    mkdirSync(this.workspace)
-    process.on('exit', () => rmSync(this.root, { recursive: true, force: true }))
-  }
-
-  path(...parts) {
-    return join(this.root, ...parts)
-  }
-
-  write(file, content) {
-    mkdirSync(dirname(file), { recursive: true })
-    writeFileSync(file, content)
-    return file
-  }
-
-  /** Returns stdout, and throws with stderr unless the program exits with 0. */
-  run(program, ...args) {
-    const options = { cwd: this.workspace, env: this.env, timeout: 120_000, maxBuffer: 2 ** 26 }
-    return execFileSync(program, args, { ...options, encoding: 'utf8', stdio: 'pipe' })
-  }
 
   dumpConfig(...args) {
     return this.run(process.execPath, DSH, '--profile', 'web', ...args, '--dump-config')

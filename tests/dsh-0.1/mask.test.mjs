@@ -3,8 +3,9 @@ import assert from 'node:assert/strict'
 import { copyFileSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, before, describe, it } from 'node:test'
+import { REFUSED, REPOSITORY } from '../support/home.mjs'
 import { guidanceFor, guidanceIn } from './guidance.mjs'
-import { Home, REFUSED, REPOSITORY, startHost, stockPreset } from './host.mjs'
+import { Home, startHost, stockPreset } from './host.mjs'
 
 const home = new Home()
 let presets = 0

@@ -3,9 +3,11 @@ import assert from 'node:assert/strict'
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, before, describe, it } from 'node:test'
+import { REFUSED } from '../support/home.mjs'
+import { SEED } from '../support/roles.mjs'
 import { guidanceFor, guidanceIn } from './guidance.mjs'
-import { Home, REFUSED, startHost, stockPreset } from './host.mjs'
-import { emitPresets, ROLES, SEED } from './roles.mjs'
+import { Home, startHost, stockPreset } from './host.mjs'
+import { emitPresets, ROLES } from './roles.mjs'
 
 const DELEGATION_TOOLS = ['subagent', 'subagent_fork', 'workflow', 'ralph']
 
