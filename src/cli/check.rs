@@ -67,7 +67,8 @@ enum Format {
 
 pub fn run(args: &Args) -> Outcome {
     if args.watch {
-        return watch::run(&args.inputs, |workspace| check(args, workspace));
+        let survey = || Workspace::open_even_if_empty(&args.inputs);
+        return watch::run(&args.inputs, &[], survey, || check(args, Workspace::open(&args.inputs)?));
     }
     check(args, Workspace::open(&args.inputs)?)
 }

@@ -7,7 +7,7 @@ use super::{Format, Outcome, Verdict};
 use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::base::failure::{Failure, quoted_path};
 use crate::base::style::{BOLD, styled};
-use crate::base::text::{counted, printable};
+use crate::base::text::{counted, printable, quoted};
 use crate::output::diff::Context;
 use crate::output::emit;
 use crate::output::files::{OutputKind, Owner, manifest_file};
@@ -18,20 +18,21 @@ use crate::project::Analysis;
 use crate::project::Scope;
 use crate::resolve::roster::Status;
 use crate::role::root::is_shipped_path;
+use crate::role::setup::Delivery;
 use crate::rules::not_in_preset;
 use crate::workspace::ledger;
 use crate::workspace::out_dir::{Changes, Plan};
 use crate::workspace::terminal;
 use crate::workspace::{Inputs, Workspace, assets};
 
-/// Compile roles to manifests, or to presets that dsh mounts
+/// Compile roles to manifests, or to a bundle that dsh mounts
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   rolec compile --shipped --format text
   rolec compile roles --out build/roles
   dsh --profile web --dump-config | rolec compile roles --preset -
-  rolec compile roles --emit presets --preset standard.patch.yml --out build/bundle")]
+  dsh --profile web --dump-config | rolec compile roles --preset - --emit plugin --out build/bundle")]
 pub struct Args {
     /// Write files into this folder, in place of JSON on stdout
     #[arg(long, value_name = "DIR")]
@@ -40,7 +41,7 @@ pub struct Args {
     #[arg(long, requires = "out")]
     check: bool,
     /// What to write
-    #[arg(long, default_value = "manifests", requires_if("presets", "out"))]
+    #[arg(long, default_value = "manifests", requires_ifs([("presets", "out"), ("plugin", "out")]))]
     emit: OutputKind,
     /// `text` gives a summary for people
     #[arg(long, default_value = "json", conflicts_with = "out")]
@@ -60,24 +61,25 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let mut workspace = Workspace::open(&args.inputs)?;
-    if args.emit == OutputKind::Presets {
-        emit::prepare(&mut workspace.project)?;
-    }
+    let mut workspace = match args.emit {
+        OutputKind::Manifests => Workspace::open(&args.inputs)?,
+        OutputKind::Presets => {
+            let mut workspace = Workspace::open(&args.inputs)?;
+            emit::prepare(&mut workspace.project, Delivery::Presets).map(|()| workspace)?
+        }
+        OutputKind::Plugin => open_for_plugin(&args.inputs)?,
+    };
     let analysis = workspace.analyse(args.scope());
     let targets = Target::all(&analysis);
-    // Notes stay in the manifests, where they cost a build log nothing.
-    let is_told =
-        |diagnostic: &&Diagnostic| diagnostic.severity > Severity::Note || diagnostic.code == not_in_preset::CODE;
     let (dialects, tally) = (report::dialect_names(&workspace.dialects()), report::tally(analysis.diagnostics()));
-    let what = counted(targets.len(), if args.emit == OutputKind::Presets { "preset" } else { "manifest" });
+    let what = counted(targets.len(), if args.emit == OutputKind::Manifests { "manifest" } else { "preset" });
     let summary = styled(BOLD, format!("Compiled {what} as {dialects}: {tally}.")) + "\n";
     let printing = match (&args.out, args.format) {
         (None, Format::Json) => terminal::print_exactly(|out| write_compiled(out, &analysis)),
         (None, Format::Text) => terminal::print(&roster::summary(&targets)).map_err(Failure::from),
         (Some(_), _) => Ok(()),
     };
-    terminal::tell(&(report::diagnostics(analysis.diagnostics().filter(is_told), true) + &summary));
+    terminal::tell(&(findings(&analysis) + &summary));
     let outcome = match &args.out {
         Some(folder) if analysis.has_error() => {
             terminal::tell(&format!("Nothing was written to {}.\n", quoted_path(folder)));
@@ -91,6 +93,26 @@ pub fn run(args: &Args) -> Outcome {
     outcome
 }
 
+/// The whole roster that zeta would serve from these inputs, the shipped roles included.
+pub fn open_for_plugin(inputs: &Inputs) -> Result<Workspace, Failure> {
+    if let Some(file) = inputs.paths.iter().find(|path| path.is_file()) {
+        let message = format!("{} is one file, and the plugin serves whole folders", quoted_path(file));
+        return Err(Failure::with_help(message, "name its folder"));
+    }
+    let mut workspace = Workspace::open_as_host(&Inputs { shipped: true, ..inputs.clone() })?;
+    emit::prepare(&mut workspace.project, Delivery::Plugin)?;
+    for (_, root, _) in workspace.roots_on_disk().filter(|(_, root, _)| !root.dialect.plugin().enforces_tools) {
+        terminal::tell(&format!("note: {} is read as {}, so it is left out\n", quoted(&root.path), root.dialect));
+    }
+    Ok(workspace)
+}
+
+/// Notes stay in the manifests, where they cost a build log nothing.
+pub fn findings(analysis: &Analysis) -> String {
+    let is_told = |found: &&Diagnostic| found.severity > Severity::Note || found.code == not_in_preset::CODE;
+    report::diagnostics(analysis.diagnostics().filter(is_told), true)
+}
+
 fn update(folder: &Path, args: &Args, workspace: &Workspace, analysis: &Analysis, targets: &[Target<'_>]) -> Outcome {
     let setup = &analysis.setup;
     let builder = ManifestBuilder::new(targets);
@@ -98,6 +120,7 @@ fn update(folder: &Path, args: &Args, workspace: &Workspace, analysis: &Analysis
     let outputs = match args.emit {
         OutputKind::Manifests => targets.iter().map(|&target| manifest_file(target, &builder)).collect(),
         OutputKind::Presets => emit::presets(targets, &assets, setup)?,
+        OutputKind::Plugin => emit::plugin::files(&workspace.project, analysis, targets),
     };
     let serving = analysis.files().filter(|file| file.status == Status::Serves);
     let serving: HashSet<_> = serving.map(|file| file.path()).collect();
@@ -105,6 +128,7 @@ fn update(folder: &Path, args: &Args, workspace: &Workspace, analysis: &Analysis
     let is_in_scope = |owner: &Owner, has_moved| {
         let was_read = if is_shipped_path(&owner.source) {
             args.inputs.shipped
+                || args.emit == OutputKind::Plugin
                 || workspace.project.roots().iter().any(|root| root.is_shipped)
                     && !serving.contains(owner.source.as_str())
         } else {

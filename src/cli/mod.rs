@@ -9,6 +9,7 @@ mod conform;
 mod diff;
 mod explain;
 mod import;
+mod install;
 mod roles;
 mod schema;
 mod show;
@@ -31,6 +32,7 @@ use crate::workspace::terminal;
 Examples:
   rolec compile --shipped --format text    The eight built-in roles at a glance
   rolec check --fix                        Lint this project's roles, and mend what is safe to
+  rolec install                            Have dsh delegate to this project's roles
   rolec show reviewer --home               Why your host does, or does not, load a role
 
 Exit status: 0 fine, 1 findings, 2 the command could not do its job."
@@ -39,6 +41,7 @@ Exit status: 0 fine, 1 findings, 2 the command could not do its job."
 enum Command {
     Compile(compile::Args),
     Check(check::Args),
+    Install(install::Args),
     Show(show::Args),
     Explain(explain::Args),
     Diff(diff::Args),
@@ -57,11 +60,13 @@ enum Command {
     },
 }
 
-/// How a command that did its job ends.
+/// How a command ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Verdict {
     Fine,
     Findings,
+    /// It could not do its job, and has said why.
+    Failed,
 }
 
 impl Verdict {
@@ -91,6 +96,7 @@ pub fn main() -> ExitCode {
     match run(Command::parse()) {
         Ok(Verdict::Fine) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Ok(Verdict::Findings) => ExitCode::from(1),
+        Ok(Verdict::Failed) => ExitCode::from(2),
         Err(failure) => {
             report(&failure);
             ExitCode::from(2)
@@ -102,6 +108,7 @@ fn run(command: Command) -> Outcome {
     match command {
         Command::Compile(args) => compile::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Install(args) => install::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Diff(args) => diff::run(&args),

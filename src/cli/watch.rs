@@ -15,7 +15,13 @@ use crate::workspace::{Inputs, Workspace, discovery, nearest_config};
 
 const SETTLING_TIME: Duration = Duration::from_millis(100);
 
-pub fn run(inputs: &Inputs, check: impl Fn(Workspace) -> Outcome) -> Outcome {
+/// Runs `act` at once and after each change. `survey` finds what to watch, and `host_files` are watched too.
+pub fn run(
+    inputs: &Inputs,
+    host_files: &[PathBuf],
+    survey: impl Fn() -> Result<Workspace, Failure>,
+    act: impl Fn() -> Outcome,
+) -> Outcome {
     if inputs.settings.preset.as_deref() == Some(Path::new("-")) {
         return Err(Failure::with_help("`--watch` cannot read stdin a second time", "give `--preset` a file"));
     }
@@ -24,7 +30,7 @@ pub fn run(inputs: &Inputs, check: impl Fn(Workspace) -> Outcome) -> Outcome {
     let mut watched = Watched::before_settings(inputs)?;
     loop {
         // A root that was replaced whole needs a new watch. It is set before reading, so no save is missed.
-        watched = match Workspace::open_even_if_empty(inputs) {
+        watched = match survey() {
             Ok(workspace) => Watched::of(&workspace),
             Err(_) => Watched { is_stale: true, ..watched },
         };
@@ -32,8 +38,13 @@ pub fn run(inputs: &Inputs, check: impl Fn(Workspace) -> Outcome) -> Outcome {
         for folder in watched.projects.iter().flat_map(|project| discovery::searched_folders(project)) {
             let _ = watcher.watch(&folder, RecursiveMode::NonRecursive);
         }
-        let folders =
-            watched.files.iter().chain(&watched.roots).filter_map(|path| path.parent()).collect::<BTreeSet<_>>();
+        let folders = watched
+            .files
+            .iter()
+            .chain(host_files)
+            .chain(&watched.roots)
+            .filter_map(|path| path.parent())
+            .collect::<BTreeSet<_>>();
         let wanted = folders.into_iter().map(|folder| (folder, RecursiveMode::NonRecursive));
         for (folder, mode) in wanted.chain(watched.roots.iter().map(|root| (root.as_path(), RecursiveMode::Recursive)))
         {
@@ -41,11 +52,11 @@ pub fn run(inputs: &Inputs, check: impl Fn(Workspace) -> Outcome) -> Outcome {
                 watcher.watch(folder, mode).map_err(Failure::to("watch", folder))?;
             }
         }
-        if let Err(failure) = Workspace::open(inputs).and_then(&check) {
+        if let Err(failure) = act() {
             super::report(&failure);
         }
         terminal::tell("Watching for changes. Ctrl-C stops.\n");
-        changes.iter().find(|events| watched.is_touched_by(events));
+        changes.iter().find(|events| watched.is_touched_by(events, host_files));
         changes.try_iter().for_each(drop);
     }
 }
@@ -91,8 +102,13 @@ impl Watched {
     }
 
     /// Reading is an event too, and so is a log of this very command.
-    fn is_touched_by(&self, events: &DebounceEventResult) -> bool {
+    fn is_touched_by(&self, events: &DebounceEventResult, host_files: &[PathBuf]) -> bool {
         let matters = |path: &PathBuf| {
+            // dsh writes beside its settings whenever it runs, and `act` runs it.
+            let is_beside_host_file = host_files.iter().any(|file| file.parent() == path.parent());
+            if is_beside_host_file && !self.files.contains(path) && !self.roots.contains(path) {
+                return host_files.contains(path);
+            }
             let may_be_role =
                 path.extension().is_none() || path.is_dir() || path.to_string_lossy().to_lowercase().contains(".md");
             self.files.contains(path)

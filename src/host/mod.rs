@@ -151,6 +151,15 @@ pub enum Platform {
 }
 
 impl Platform {
+    pub(crate) fn of_this_machine() -> Option<Self> {
+        match std::env::consts::OS {
+            "linux" => Some(Self::Linux),
+            "macos" => Some(Self::Darwin),
+            "windows" => Some(Self::Win32),
+            _ => None,
+        }
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Linux => "linux",

@@ -39,8 +39,10 @@ pub struct Owner {
 pub enum OutputKind {
     /// One JSON manifest for each role and parent
     Manifests,
-    /// Presets that dsh mounts without a role plugin
+    /// Presets that a user picks in dsh
     Presets,
+    /// A dsh 0.2 bundle: the presets, the role tool and the slash commands
+    Plugin,
 }
 
 impl Owner {

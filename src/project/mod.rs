@@ -3,6 +3,7 @@
 //! It keeps a small summary of each file, and after a change it redoes only what the change touches.
 
 mod analysis;
+mod calls;
 mod file_result;
 pub mod fix;
 pub mod import;

@@ -12,7 +12,7 @@ pub const CODE: &Code = &Code {
     severity: Severity::Note,
     cause: "An emitted preset cannot carry a route, an effort or the role tool.",
     host: "an agent on the preset runs on the route and effort that its user picks",
-    help: "use the zeta plugin where these matter",
+    help: "use `rolec install` or `--emit plugin` where these matter",
     example: Example::Words("`compile --emit presets` of a role with `route`."),
 };
 

@@ -45,4 +45,16 @@ pub struct Settings {
     /// A pipe can be read only once, so clones of these settings share what it held.
     #[arg(skip)]
     pub piped_preset: Arc<OnceLock<Vec<u8>>>,
+    /// What messages call the piped preset, if it did not come from stdin.
+    #[arg(skip)]
+    pub pipe_name: Option<&'static str>,
+}
+
+impl Settings {
+    /// Makes a dump that rolec took itself the preset, as if it had been piped in.
+    pub fn use_dump(&mut self, dump: Vec<u8>) {
+        self.preset = Some(PathBuf::from("-"));
+        self.piped_preset = Arc::new(OnceLock::from(dump));
+        self.pipe_name = Some("<dsh --dump-config>");
+    }
 }

@@ -10,6 +10,7 @@ pub mod ledger;
 pub mod listing;
 pub mod out_dir;
 pub mod paths;
+pub mod profile;
 pub mod role_folder;
 mod roots;
 mod settings;

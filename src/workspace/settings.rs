@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::discovery::is_worktree;
 use super::files;
-use super::inputs::Settings;
+use super::inputs::{Inputs, Settings};
 use super::paths::{Place, name};
 use crate::base::failure::{Failure, quoted_path};
 use crate::base::limits::{PRESET_BYTES, ROLE_BYTES};
@@ -29,6 +29,7 @@ pub struct Configured {
     pub preset: Option<Place>,
     pub host: Option<Place>,
     piped_preset: Arc<OnceLock<Vec<u8>>>,
+    pipe_name: &'static str,
 }
 
 pub fn nearest_config(place: &Place) -> Option<PathBuf> {
@@ -60,6 +61,13 @@ fn config_file(settings: &Settings, places: &[Place]) -> Result<Option<Place>, F
 }
 
 impl Configured {
+    /// The settings that govern these inputs' paths or, without any, the current folder.
+    pub fn of(inputs: &Inputs) -> Result<Self, Failure> {
+        let here = [PathBuf::from(".")];
+        let paths = if inputs.paths.is_empty() { &here[..] } else { &inputs.paths };
+        Self::load(&inputs.settings, &paths.iter().map(|path| Place::existing(path)).collect::<Result<Vec<_>, _>>()?)
+    }
+
     pub fn load(settings: &Settings, places: &[Place]) -> Result<Self, Failure> {
         let file = config_file(settings, places)?;
         let mut config = match &file {
@@ -82,7 +90,15 @@ impl Configured {
         if !settings.parents.is_empty() {
             config.parents.clone_from(&settings.parents);
         }
-        Ok(Self { config, file, folder, preset, host, piped_preset: settings.piped_preset.clone() })
+        Ok(Self {
+            config,
+            file,
+            folder,
+            preset,
+            host,
+            piped_preset: settings.piped_preset.clone(),
+            pipe_name: settings.pipe_name.unwrap_or(STDIN),
+        })
     }
 
     /// What shown paths are relative to.
@@ -144,7 +160,7 @@ impl Configured {
             other => other.split('.').next(),
         };
         let id = named.or(self.config.parents.first().map(String::as_str)).unwrap_or(DEFAULT_PARENT);
-        let shown = if is_stream { STDIN.to_owned() } else { file.shown(self.base()) };
+        let shown = if is_stream { self.pipe_name.to_owned() } else { file.shown(self.base()) };
         let piped = self.piped_preset.get().filter(|_| is_stream).cloned();
         let bytes = piped.map_or_else(|| files::read(&file.given, PRESET_BYTES), Ok)?;
         if is_stream {

@@ -1,5 +1,4 @@
 // The roles under test: the shipped ones, a few chosen ones, and a seeded sample.
-import { join } from 'node:path'
 import { LINES, readShipped, seeded, writeRole } from '../support/roles.mjs'
 
 const GENERATED = 56

@@ -7,9 +7,13 @@ use crate::host::BackgroundMode;
 ///
 /// `background` is the call's `run_in_background`.
 pub fn call(mode: BackgroundMode, max_depth: u32, depth: u32, background: Option<bool>) -> Option<CallKind> {
-    (depth < max_depth).then_some(match (background, mode) {
+    (depth < max_depth).then_some(call_kind(mode, background))
+}
+
+pub fn call_kind(mode: BackgroundMode, background: Option<bool>) -> CallKind {
+    match (background, mode) {
         (Some(false), _) | (None, BackgroundMode::OneShot) => CallKind::Foreground,
         (_, BackgroundMode::Continuable) => CallKind::Continuable,
         (Some(true), BackgroundMode::OneShot) => CallKind::Job,
-    })
+    }
 }

@@ -42,7 +42,7 @@ impl PresetFile {
 }
 
 /// A patch names the row by its id alone.
-fn is_plugin(row: &Node) -> bool {
+pub(super) fn is_plugin(row: &Node) -> bool {
     name(row).map_or(id(row) == Some("roles-zeta"), |name| name == PLUGIN)
 }
 

@@ -3,10 +3,12 @@
 mod dump;
 mod file;
 mod parent;
+mod role_tools;
 mod row;
 
 pub use file::{PresetFile, PresetForm};
 pub use parent::{Parent, Preset};
+pub use role_tools::{PLUGIN_PACKAGE, PLUGIN_ROW};
 pub use row::{PERSONA, Row, RowKind};
 
 pub const DECLARATION: &str = "@deepseek-ai/dsh-agent-preset";

@@ -1,4 +1,4 @@
-//! The form of dsh 0.2: one npm package, whose patch declares every preset.
+//! The presets in the form of dsh 0.2: one npm package, whose patch declares them all.
 
 use std::sync::Arc;
 
@@ -15,18 +15,10 @@ use crate::output::files::{OutputKind, Owner};
 use crate::syntax::quote;
 
 const PACKAGE: &str = "dsh-rolec-presets";
-const PATCH_FILE: &str = "cordis.patch.yml";
+pub const PATCH_FILE: &str = "cordis.patch.yml";
 
 pub fn files(presets: Vec<Emitted<'_>>) -> Vec<Output<'_>> {
     let owner = || Owner { kind: OutputKind::Presets, parent: None, source: String::new() };
-    let package = json!({
-        "name": PACKAGE,
-        "version": "1.0.0",
-        "description": "Agent presets that rolec compiled from role files",
-        "private": true,
-        "type": "module",
-        "dsh": {"bundle": {"patch": format!("./{PATCH_FILE}")}},
-    });
     let parts = presets.iter().map(Emitted::owner).collect();
     let presets = Arc::new(presets);
     let claimed = presets.clone();
@@ -39,19 +31,28 @@ pub fn files(presets: Vec<Emitted<'_>>) -> Vec<Output<'_>> {
             parts,
             ..Output::new(PATCH_FILE.to_owned(), owner(), move || patch(&presets).map(String::into_bytes))
         },
-        Output::new("package.json".to_owned(), owner(), move || Ok(pretty_json(&package))),
+        package_file(PACKAGE, "Agent presets that rolec compiled from role files", owner()),
     ]
+}
+
+/// The `package.json` that makes a folder a dsh bundle.
+pub fn package_file<'a>(name: &str, description: &str, owner: Owner) -> Output<'a> {
+    let package = json!({
+        "name": name,
+        "version": "1.0.0",
+        "description": description,
+        "private": true,
+        "type": "module",
+        "dsh": {"bundle": {"patch": format!("./{PATCH_FILE}")}},
+    });
+    Output::new("package.json".to_owned(), owner, move || Ok(pretty_json(&package)))
 }
 
 /// An `insert` for each preset, so that each is rendered by itself.
 fn patch(presets: &[Emitted<'_>]) -> Result<String, Diagnostic> {
     let items = parallel::map(presets, |preset| {
-        let mut config = preset.details();
-        config.shift_insert(0, "id".to_owned(), preset.id.as_str().into());
-        config.insert("plugins".to_owned(), preset.rows(PACKAGE)?);
-        Ok(quote::document(
-            &json!([{"insert": [{"id": format!("preset-{}", preset.id), "name": DECLARATION, "config": config}]}]),
-        ))
+        let (id, config) = (format!("preset-{}", preset.id), preset.declaration(PACKAGE)?);
+        Ok(quote::document(&json!([{"insert": [{"id": id, "name": DECLARATION, "config": config}]}])))
     });
     if items.is_empty() { Ok("[]\n".to_owned()) } else { items.into_iter().collect() }
 }

@@ -1,7 +1,8 @@
-//! Presets that stock dsh mounts, with no role plugin.
+//! What stock dsh mounts: presets alone, or with the plugin that delegates to them.
 
 mod bundle;
 mod directory;
+pub mod plugin;
 mod preset;
 
 use std::collections::HashMap;
@@ -31,15 +32,18 @@ pub struct Asset {
 }
 
 /// Refuses what no preset can stand for, and has roles resolved as presets will carry them.
-pub fn prepare(project: &mut Project) -> Result<(), Failure> {
+pub fn prepare(project: &mut Project, delivery: Delivery) -> Result<(), Failure> {
     let setup = project.setup();
     if setup.preset.is_none() {
-        let help = "pass your host's preset with `--preset`; the embedded `standard` serves for analysis only";
-        return Err(Failure::with_help("`--emit presets` needs a real parent preset", help));
+        let help = "pipe `dsh --profile web --dump-config` into `--preset -`; \
+                    the embedded `standard` serves for analysis only";
+        return Err(Failure::with_help("`--emit` needs a real parent preset", help));
     }
-    if let Some((_, root, _)) =
-        project.files().find(|(_, root, file)| file.is_reported && !root.dialect.plugin().enforces_tools)
-    {
+    let reported = || project.files().filter(|(.., file)| file.is_reported).map(|(_, root, _)| root);
+    // The plugin serves zeta's roster, and a team may keep another host's files beside that.
+    let leaves_cards_out =
+        delivery == Delivery::Plugin && reported().any(|root| root.dialect.plugin().enforces_tools && !root.is_shipped);
+    if let Some(root) = reported().find(|root| !root.dialect.plugin().enforces_tools && !leaves_cards_out) {
         let message = format!("{} is read as {}, where a role has no preset", quoted(&root.path), root.dialect);
         return Err(Failure::with_help(message, "make zeta roles of the cards with `rolec import`"));
     }
@@ -57,8 +61,8 @@ pub fn prepare(project: &mut Project) -> Result<(), Failure> {
             return Err(Failure::with_help(message, "name it by an absolute path, or by its package"));
         }
     }
-    project.change_setup(|setup| setup.delivery = Delivery::Presets);
-    Ok(())
+    project.change_setup(|setup| setup.delivery = delivery);
+    if delivery == Delivery::Plugin { plugin::prepare(project) } else { Ok(()) }
 }
 
 pub fn presets<'a>(targets: &[Target<'a>], assets: &'a [Asset], setup: &'a Setup) -> Result<Vec<Output<'a>>, Failure> {

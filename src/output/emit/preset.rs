@@ -7,8 +7,8 @@ use serde_json::{Value as Json, json};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text::{kebab_case, quoted};
+use crate::host::Ability;
 use crate::host::preset::{Parent, Row};
-use crate::host::{Host, RUN_CODE};
 use crate::output::files::{OutputKind, Owner};
 use crate::output::manifest::preset_rows::plugins;
 use crate::output::manifest::{Target, VERSION};
@@ -16,10 +16,13 @@ use crate::project::FileResult;
 use crate::resolve::access::ToolAccess;
 use crate::resolve::mask::Mask;
 use crate::resolve::rows::Reason;
+use crate::role::setup::{Delivery, Setup};
 use crate::syntax::Node;
 use crate::syntax::declaration::relative_assets;
 
 const MASK_ID: &str = "rolec-mask";
+const TOOLS_MODE_ID: &str = "rolec-tools-mode";
+const TOOLS_MODE_PLUGIN: &str = "@deepseek-ai/dsh-agent-tool-presentation";
 pub const MASK_FILE: &str = "rolec-mask.mjs";
 pub const MASK_PLUGIN: &str = include_str!("rolec-mask.mjs");
 
@@ -30,7 +33,7 @@ pub struct Emitted<'a> {
     pub parent: &'a Parent,
     reasons: &'a [Reason],
     access: &'a ToolAccess,
-    host: &'a Host,
+    setup: &'a Setup,
 }
 
 /// What rolec says that an agent on the preset gets.
@@ -41,7 +44,7 @@ pub struct Claim<'a> {
     role: &'a str,
     parent: &'a str,
     persona: String,
-    mask: Option<&'a Mask>,
+    mask: Option<Mask>,
     /// Those that the model is offered.
     tools: BTreeSet<&'a str>,
 }
@@ -49,9 +52,12 @@ pub struct Claim<'a> {
 impl<'a> Emitted<'a> {
     pub fn new(target: Target<'a>) -> Self {
         let Target { file, parent, access, setup, .. } = target;
-        // dsh silently skips a folder whose name is no slug.
-        let id = format!("role-{}-{}", file.name(), kebab_case(&parent.id));
-        Self { id, file, parent, reasons: target.reasons().unwrap_or_default(), access, host: &setup.host }
+        let id = match setup.delivery {
+            Delivery::Plugin => format!("rolec/{}@{}", file.name(), parent.id),
+            // dsh silently skips a folder whose name is no slug.
+            _ => format!("role-{}-{}", file.name(), kebab_case(&parent.id)),
+        };
+        Self { id, file, parent, reasons: target.reasons().unwrap_or_default(), access, setup }
     }
 
     pub fn label(&self) -> String {
@@ -63,7 +69,8 @@ impl<'a> Emitted<'a> {
     }
 
     pub fn owner(&self) -> Owner {
-        Owner { kind: OutputKind::Presets, parent: Some(self.parent.id.clone()), source: self.file.path().to_owned() }
+        let kind = if self.setup.delivery == Delivery::Plugin { OutputKind::Plugin } else { OutputKind::Presets };
+        Owner { kind, parent: Some(self.parent.id.clone()), source: self.file.path().to_owned() }
     }
 
     /// How dsh lists it.
@@ -77,33 +84,45 @@ impl<'a> Emitted<'a> {
 
     /// `place` is where dsh imports the mask plugin from: a folder or a package.
     pub fn rows(&self, place: &str) -> Result<Json, Diagnostic> {
-        let mut rows = plugins(self.parent, self.reasons, self.host).with_persona(&self.file.persona()?);
+        let mut rows = plugins(self.parent, self.reasons, &self.setup.host).with_persona(&self.file.persona()?);
+        // Without this row, `DSH_TOOLS_MODE=ptc` would put `run_code` in place of every tool.
+        rows.push(json!({"id": TOOLS_MODE_ID, "name": TOOLS_MODE_PLUGIN, "config": {"mode": "native"}}));
         rows.extend(
-            self.access
-                .mask
-                .iter()
-                .map(|mask| json!({"id": MASK_ID, "name": format!("{place}/{MASK_FILE}"), "config": mask})),
+            self.mask().map(|mask| json!({"id": MASK_ID, "name": format!("{place}/{MASK_FILE}"), "config": mask})),
         );
         Ok(rows.into())
     }
 
+    /// The preset as dsh 0.2 registers it.
+    pub fn declaration(&self, package: &str) -> Result<Json, Diagnostic> {
+        let mut config = self.details();
+        config.shift_insert(0, "id".to_owned(), self.id.as_str().into());
+        config.insert("plugins".to_owned(), self.rows(package)?);
+        Ok(config.into())
+    }
+
+    /// The role's mask, tightened so that it also holds when the host gains a plugin later.
+    fn mask(&self) -> Option<Mask> {
+        Some(match self.access.mask.as_deref()? {
+            // A name that rolec ruled out was never held to the policy.
+            Mask::Allow(_) => Mask::Allow(self.access.own.names().cloned().collect()),
+            Mask::Deny(names) => {
+                let known = self.setup.host.abilities.get(&Ability::Delegate).into_iter().flatten();
+                let zeta = self.setup.preset.as_ref().and_then(|file| file.zeta_tool());
+                Mask::Deny(names.iter().chain(known).cloned().chain(zeta).collect())
+            }
+        })
+    }
+
     pub fn claim(&self) -> Result<Claim<'_>, Diagnostic> {
-        let hides_the_rest = |row: &Row| {
-            row.offered().iter().any(|tool| tool == RUN_CODE)
-                && row.config().get("mode").is_none_or(|mode| mode != "both")
-        };
-        let sees_only_code = !self.is_masked() && self.parent.rows.iter().any(hides_the_rest);
-        let is_offered = |tool: &&str| match *tool {
-            RUN_CODE => !self.is_masked(),
-            _ => !sees_only_code && *tool != self.host.tool_name,
-        };
+        let is_offered = |tool: &&str| *tool != self.setup.host.tool_name;
         Ok(Claim {
             version: VERSION,
             id: &self.id,
             role: self.file.name(),
             parent: &self.parent.id,
             persona: self.file.persona()?,
-            mask: self.access.mask.as_deref(),
+            mask: self.mask(),
             tools: self.access.own.tools.iter().map(String::as_str).filter(is_offered).collect(),
         })
     }

@@ -1,0 +1,50 @@
+//! The rows of a dump that bring a role tool: rolec's own, or another plugin's.
+
+use super::dump::is_plugin;
+use super::file::{PresetFile, id, name};
+use crate::base::diagnostic::Diagnostic;
+use crate::host::{Host, Route};
+use crate::syntax::Node;
+
+/// The package that `compile --emit plugin` writes, and the id of its one host row.
+pub const PLUGIN_PACKAGE: &str = "dsh-rolec-roles";
+pub const PLUGIN_ROW: &str = "rolec-roles";
+
+impl PresetFile {
+    pub fn has_rolec_row(&self) -> bool {
+        let is_ours = |name: &str| name.split('/').next() == Some(PLUGIN_PACKAGE);
+        self.host_rows.iter().filter_map(name).any(is_ours)
+    }
+
+    /// The name of the zeta plugin's tool, if that plugin is on.
+    pub fn zeta_tool(&self) -> Option<String> {
+        self.host_rows.iter().find(|row| is_plugin(row)).map(zeta_tool_name)
+    }
+
+    /// The id or name of a host row that is known, or configured, to register this tool.
+    pub fn owner_of_tool(&self, tool: &str, host: &Host) -> Option<&str> {
+        let registers = |row: &&Node| match name(row).and_then(|name| host.plugins.get(name)) {
+            Some(plugin) => {
+                let config = row.get("config").map(Node::to_json).unwrap_or_default();
+                plugin.registered(&config).iter().any(|name| name == tool)
+            }
+            None if is_plugin(row) => zeta_tool_name(row) == tool,
+            None => configured_tool_name(row) == Some(tool),
+        };
+        self.host_rows.iter().find(registers).and_then(|row| id(row).or(name(row)))
+    }
+
+    /// The allowed list in the host's own settings. It is empty when it is off.
+    pub fn allowed_routes(&self) -> Result<Vec<Route>, Diagnostic> {
+        let mut host = Host::default();
+        self.configure(&mut host).map(|()| host.allowed_routes)
+    }
+}
+
+fn configured_tool_name(row: &Node) -> Option<&str> {
+    row.get("config")?.get("toolName")?.text()
+}
+
+fn zeta_tool_name(row: &Node) -> String {
+    configured_tool_name(row).map_or_else(|| Host::default().tool_name, str::to_owned)
+}

@@ -1,0 +1,91 @@
+//! `roster.json`: all that the plugin looks up. `roster.mjs` describes its fields, and has the same version.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Value as Json, json};
+
+use super::routing::CallRouting;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::names::FileId;
+use crate::base::parallel;
+use crate::formats::cards::modes::Mode;
+use crate::formats::tool_schema::ToolSchema;
+use crate::formats::zeta::call::call_kind;
+use crate::formats::zeta::commands::{Command, Request};
+use crate::formats::{NATIVE, OfferedCommand};
+use crate::host::preset::{PLUGIN_PACKAGE, Parent};
+use crate::output::emit::preset::Emitted;
+use crate::project::Analysis;
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Roster<'a> {
+    version: u32,
+    tools: Vec<ToolSchema>,
+    commands: Vec<Json>,
+    max_depth: u32,
+    call_kinds: Json,
+    parents: Vec<Box<RawValue>>,
+    roles: Vec<Role<'a>>,
+    presets: Vec<Box<RawValue>>,
+}
+
+#[derive(Serialize)]
+struct Role<'a> {
+    id: &'a str,
+    presets: Vec<Json>,
+    routings: &'a [CallRouting],
+}
+
+/// `presets` are sorted by role. Each takes one line, which keeps the file small and a diff of it local.
+pub fn render(
+    analysis: &Analysis,
+    presets: &[Emitted<'_>],
+    routings: &HashMap<FileId, Vec<CallRouting>>,
+) -> Result<Vec<u8>, Diagnostic> {
+    let host = &analysis.setup.host;
+    let offer = (NATIVE.offer)(&analysis.offered(NATIVE.dialect), Mode::default(), host);
+    let kind = |background| call_kind(host.background_mode, background);
+    let roles = presets.chunk_by(|left, right| left.file.id == right.file.id).filter_map(|presets| {
+        let file = presets.first()?.file;
+        Some(Role {
+            id: file.name(),
+            presets: presets.iter().map(|preset| json!({"parent": preset.parent.id, "id": preset.id})).collect(),
+            routings: routings.get(&file.id)?,
+        })
+    });
+    let declarations = parallel::map(presets, |preset| preset.declaration(PLUGIN_PACKAGE).map(|it| one_line(&it)));
+    Ok(crate::base::text::pretty_json(&Roster {
+        version: VERSION,
+        tools: offer.tools,
+        commands: offer.commands.iter().map(command).collect(),
+        max_depth: host.max_depth,
+        call_kinds: json!({"omitted": kind(None), "true": kind(Some(true)), "false": kind(Some(false))}),
+        parents: analysis.setup.parents.iter().map(as_written).collect(),
+        roles: roles.collect(),
+        presets: declarations.into_iter().collect::<Result<_, _>>()?,
+    }))
+}
+
+/// The plugin puts the user's text after `request`.
+fn command(offered: &OfferedCommand<'_>) -> Json {
+    let (Command { name, description, .. }, Request { tool, role, background, .. }) = (&offered.command, &offered.call);
+    let request = format!(
+        "Call `{tool}` with `role` \"{role}\" and `run_in_background` {background}, and relay its result. \
+         Pass this task as its `prompt`:\n\n"
+    );
+    json!({"name": name, "description": description, "request": request})
+}
+
+fn as_written(parent: &Parent) -> Box<RawValue> {
+    let rows: Vec<_> = parent.top_rows().filter_map(|index| parent.rows.get(index)).map(|row| &row.fields).collect();
+    one_line(&json!({"id": parent.id, "plugins": rows}))
+}
+
+fn one_line(value: &Json) -> Box<RawValue> {
+    to_raw_value(value).unwrap_or_default()
+}

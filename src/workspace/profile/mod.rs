@@ -1,0 +1,183 @@
+//! A dsh profile, and the bundle that `rolec install` keeps in it.
+
+mod dsh;
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub use dsh::Dsh;
+
+use super::files;
+use super::writer::{Expected, LockedFolder};
+use crate::base::failure::{Failure, quoted_path};
+use crate::base::limits::STORED_FILE_BYTES;
+use crate::base::source::Source;
+use crate::base::text::{pretty_json, quoted};
+use crate::host::preset::{DEFAULT_PARENT, PLUGIN_PACKAGE, PLUGIN_ROW, PresetFile};
+use crate::output::emit::plugin::ROSTER_FILE;
+use crate::output::files::Output;
+
+/// The bundle's folder in the profile. All that is in it is rolec's.
+const BUNDLE_FOLDER: &str = ".rolec-roles";
+/// Lists the role folders that the bundle was compiled from.
+const SOURCES_FILE: &str = "sources.json";
+const PATCH_FILE: &str = "cordis.patch.yml";
+const PACKAGE_FILE: &str = "package.json";
+
+pub struct Profile {
+    pub dsh: Dsh,
+    folder: PathBuf,
+    bundle: PathBuf,
+}
+
+/// What an install did.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Installed {
+    Linked,
+    Updated,
+    /// The plugin's code changed too, and a running dsh keeps the old code.
+    Upgraded,
+    Unchanged,
+}
+
+impl Profile {
+    pub fn new(dsh: Dsh) -> Self {
+        let folder = dsh.home.join("profiles").join(&dsh.profile);
+        Self { bundle: folder.join(BUNDLE_FOLDER), folder, dsh }
+    }
+
+    /// The files that a user changes a dump through.
+    pub fn settings_files(&self) -> Vec<PathBuf> {
+        vec![self.folder.join(PATCH_FILE), self.folder.join(PACKAGE_FILE), self.dsh.home.join(PATCH_FILE)]
+    }
+
+    pub fn has_install(&self) -> bool {
+        self.bundle.join(ROSTER_FILE).exists()
+    }
+
+    /// Held from before the roles are read, so that the last run to finish has read the newest ones.
+    pub fn lock(&self) -> Result<LockedFolder, Failure> {
+        LockedFolder::lock(&self.folder)
+    }
+
+    /// Run from the wrong folder, an install would undo every override and stub of the right one.
+    pub fn confirm_covers_installed(&self, is_covered: impl Fn(&Path) -> bool) -> Result<(), Failure> {
+        let path = self.bundle.join(SOURCES_FILE);
+        let Some(bytes) = files::read_if_present(&path, STORED_FILE_BYTES)? else { return Ok(()) };
+        let sources: Vec<PathBuf> = serde_json::from_slice(&bytes).map_err(Failure::to("read", &path))?;
+        sources.iter().find(|folder| folder.is_dir() && !is_covered(folder)).map_or(Ok(()), |folder| {
+            let message = format!("the installed roles come from {}, which this run leaves out", quoted_path(folder));
+            Err(Failure::with_help(message, "name that folder too, or run `rolec install --remove` first"))
+        })
+    }
+
+    /// `dump` is the profile's, from before this call. On a failure the profile serves what it did before.
+    pub fn install(
+        &self,
+        outputs: &[Output<'_>],
+        sources: &[PathBuf],
+        dump: &PresetFile,
+    ) -> Result<Installed, Failure> {
+        let sources: Vec<_> = sources.iter().map(|folder| folder.to_string_lossy()).collect();
+        let mut contents = vec![(SOURCES_FILE, pretty_json(&sources))];
+        for output in outputs {
+            contents.push((&output.name, (output.render)()?));
+        }
+        let is_linked = self.is_linked()?;
+        if is_linked && self.has_install() {
+            if !dump.has_rolec_row() {
+                return Err(self.switched_off());
+            }
+            return self.write(&contents);
+        }
+        let linked = self.write(&contents).and_then(|_| self.link());
+        if linked.is_err() {
+            // The first failure is the one to report.
+            let _ = self.remove();
+        }
+        linked.map(|()| Installed::Linked)
+    }
+
+    /// Says whether there was anything to remove.
+    pub fn remove(&self) -> Result<bool, Failure> {
+        let (is_linked, has_folder) = (self.is_linked()?, self.bundle.exists());
+        if is_linked {
+            self.dsh.plugin("remove", PLUGIN_PACKAGE.as_ref())?;
+            // pnpm can leave the link behind.
+            let _ = fs::remove_file(self.folder.join("node_modules").join(PLUGIN_PACKAGE));
+        }
+        if has_folder {
+            fs::remove_dir_all(&self.bundle).map_err(Failure::to("remove", &self.bundle))?;
+        }
+        Ok(is_linked || has_folder)
+    }
+
+    pub fn exists(&self) -> bool {
+        self.folder.join(PACKAGE_FILE).exists()
+    }
+
+    /// A link, since pnpm would keep the first copy of a `file:` package for ever.
+    fn link(&self) -> Result<(), Failure> {
+        let mut package = OsString::from("link:");
+        package.push(&self.bundle);
+        self.dsh.plugin("add", &package)?;
+        let dump = PresetFile::parse(Source::decode("the dump", &self.dsh.dump()?), DEFAULT_PARENT)?;
+        if dump.has_rolec_row() { Ok(()) } else { Err(self.switched_off()) }
+    }
+
+    fn switched_off(&self) -> Failure {
+        Failure::with_help(
+            format!("the profile {} does not run the row `{PLUGIN_ROW}`", quoted(&self.dsh.profile)),
+            format!(
+                "switch `{PLUGIN_PACKAGE}` on in dsh, or remove what disables the row from {}",
+                quoted_path(&self.folder.join(PATCH_FILE))
+            ),
+        )
+    }
+
+    /// Fails if the profile has the package from anywhere else, since that is not rolec's to replace.
+    fn is_linked(&self) -> Result<bool, Failure> {
+        let path = self.folder.join(PACKAGE_FILE);
+        let bytes = files::read(&path, STORED_FILE_BYTES)?;
+        let package: serde_json::Value = serde_json::from_slice(&bytes).map_err(Failure::to("read", &path))?;
+        let Some(origin) = package.pointer(&format!("/dependencies/{PLUGIN_PACKAGE}")) else { return Ok(false) };
+        let origin = origin.as_str().unwrap_or_default();
+        let target = origin.strip_prefix("link:").map(|target| self.folder.join(target));
+        let real = |folder: &Path| folder.canonicalize().ok();
+        let is_ours =
+            |target: &PathBuf| target.ends_with(BUNDLE_FOLDER) && target.parent().and_then(real) == real(&self.folder);
+        if target.as_ref().is_some_and(is_ours) {
+            return Ok(true);
+        }
+        Err(Failure::with_help(
+            format!(
+                "the profile has `{PLUGIN_PACKAGE}` from {}, which `rolec install` did not put there",
+                quoted(origin)
+            ),
+            format!("remove it with `dsh plugin --profile {} remove {PLUGIN_PACKAGE}`", self.dsh.profile),
+        ))
+    }
+
+    /// Each file is replaced whole, in order. Only the roster decides what a role gets.
+    fn write(&self, contents: &[(&str, Vec<u8>)]) -> Result<Installed, Failure> {
+        let mut builder = fs::DirBuilder::new();
+        // The presets copy their parent's rows, which can hold keys.
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(&self.bundle).map_err(Failure::to("create", &self.bundle))?;
+        let folder = LockedFolder::lock(&self.bundle)?;
+        let mut changed = Vec::new();
+        for (name, bytes) in contents {
+            if fs::read(folder.path_of(name)).ok().as_ref() != Some(bytes) {
+                folder.write(name, Expected::Anything, bytes)?;
+                changed.push(*name);
+            }
+        }
+        Ok(match changed.as_slice() {
+            [] | [SOURCES_FILE] => Installed::Unchanged,
+            [ROSTER_FILE] | [SOURCES_FILE, ROSTER_FILE] => Installed::Updated,
+            _ => Installed::Upgraded,
+        })
+    }
+}
