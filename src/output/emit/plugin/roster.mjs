@@ -40,7 +40,9 @@ export function stampOfRoster() {
 
 /** @returns {Promise<Roster>} */
 export async function readRoster() {
-  const text = await readFile(ROSTER_FILE, 'utf8')
+  const text = await readFile(ROSTER_FILE, 'utf8').catch((error) => {
+    throw error.code === 'ENOENT' ? new Error('the roles have been removed') : error
+  })
   const roster = JSON.parse(text)
   if (roster.version !== VERSION) throw new Error(`another version of rolec wrote ${ROSTER_FILE}; restart dsh`)
   return roster
