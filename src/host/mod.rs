@@ -55,6 +55,8 @@ pub struct Host {
     pub other_persona_keys: Vec<String>,
     /// The names that a persona template may use.
     pub variables: Vec<String>,
+    /// How deep the host lets `subagent` nest, unless a row sets its own `maxDepth`. Left out, no limit is known.
+    pub subagent_depth: Option<u32>,
     pub platform: Option<Platform>,
     pub models: Vec<Model>,
     /// Providers whose models cannot be listed.
@@ -90,6 +92,7 @@ impl Default for Host {
             persona_key: "prefix".to_owned(),
             other_persona_keys: Vec::new(),
             variables: Vec::new(),
+            subagent_depth: None,
             platform: None,
             models: Vec::new(),
             open_providers: BTreeSet::new(),

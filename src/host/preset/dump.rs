@@ -63,6 +63,7 @@ fn configure(row: &Node, host: &mut Host) -> Result<(), Diagnostic> {
         (Some("@deepseek-ai/dsh-llm-pi-ai"), _) | (_, Some("llm-pi-ai")) => providers,
         (Some("@deepseek-ai/dsh-llm-deepseek"), _) | (_, Some("llm-deepseek")) => built_in_provider,
         (Some("@deepseek-ai/dsh-tools"), _) => tool_mode,
+        (Some("@deepseek-ai/dsh-subagent"), _) | (None, Some("subagent")) => subagent_depth,
         _ => return Ok(()),
     };
     match config.value {
@@ -107,6 +108,11 @@ fn allowed_list(config: &Node, host: &mut Host) -> Result<(), Diagnostic> {
         let routes: Vec<StoredRoute> = setting(config, "allowedModels")?.unwrap_or_default();
         host.allowed_routes = routes.into_iter().map(Route::from).collect();
     }
+    Ok(())
+}
+
+fn subagent_depth(config: &Node, host: &mut Host) -> Result<(), Diagnostic> {
+    host.subagent_depth = setting(config, "maxDepth")?.or(host.subagent_depth);
     Ok(())
 }
 
