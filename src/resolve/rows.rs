@@ -37,7 +37,7 @@ pub enum Reason {
     Delegation,
     /// Dropped: a group that lost every row.
     EmptyGroup,
-    /// Dropped from an emitted preset: its `run_code` would defeat the mask.
+    /// Dropped from an emitted preset: it sets the tools mode, which such a preset pins to native.
     BypassesMask,
 }
 
@@ -61,6 +61,7 @@ impl KeptRows {
         let kept = parent.rows.iter().zip(&reasons).filter(|(_, reason)| reason.keeps());
         let tools =
             kept.flat_map(|(row, _)| row.offered()).chain(&setup.host.host_tools).chain([&setup.host.tool_name]);
+        let tools = tools.filter(|tool| *tool != RUN_CODE || !setup.delivery.emits_presets());
         let mounted = Reach { tools: tools.cloned().collect(), open: true, ..Reach::default() };
         Self { mounted: Arc::new(ToolSet::new(mounted, parent, setup)), reasons }
     }
@@ -71,8 +72,8 @@ pub fn reasons(wanted: &RequestedTools, parent: &Parent, setup: &Setup) -> Optio
     if *wanted == RequestedTools::ParentPreset {
         return None;
     }
-    let drops_run_code = setup.delivery.emits_presets() && *wanted != RequestedTools::All;
-    let mut reasons: Vec<_> = parent.rows.iter().map(|row| reason(row, wanted, drops_run_code)).collect();
+    let pins_native_mode = setup.delivery.emits_presets();
+    let mut reasons: Vec<_> = parent.rows.iter().map(|row| reason(row, wanted, pins_native_mode)).collect();
     // A group's rows come after it, so going backwards decides inner groups first.
     for (index, group) in parent.rows.iter().enumerate().rev().filter(|(_, row)| !row.children.is_empty()) {
         let has_rows = group.children.iter().any(|&child| reasons.get(child).is_some_and(|reason| reason.keeps()));
@@ -83,7 +84,7 @@ pub fn reasons(wanted: &RequestedTools, parent: &Parent, setup: &Setup) -> Optio
     Some(reasons)
 }
 
-fn reason(row: &Row, wanted: &RequestedTools, drops_run_code: bool) -> Reason {
+fn reason(row: &Row, wanted: &RequestedTools, pins_native_mode: bool) -> Reason {
     let is_delegation = match row.kind {
         RowKind::Persona => return Reason::Persona,
         RowKind::Group => return Reason::Group,
@@ -94,13 +95,8 @@ fn reason(row: &Row, wanted: &RequestedTools, drops_run_code: bool) -> Reason {
     };
     let registers = |is_wanted: &dyn Fn(&str) -> bool| row.tools.iter().any(|tool| is_wanted(tool));
     match wanted {
-        _ if registers(&|tool| tool == RUN_CODE) => {
-            if drops_run_code {
-                Reason::BypassesMask
-            } else {
-                Reason::RunCode
-            }
-        }
+        _ if row.sets_tools_mode && pins_native_mode => Reason::BypassesMask,
+        _ if registers(&|tool| tool == RUN_CODE) => Reason::RunCode,
         RequestedTools::Only(names) if registers(&|tool| names.contains(tool)) => Reason::AllowedTool,
         RequestedTools::Only(_) => Reason::NoAllowedTool,
         RequestedTools::AllButDelegation if is_delegation || registers(&|tool| DELEGATION_NAMES.contains(&tool)) => {

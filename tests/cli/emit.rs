@@ -35,13 +35,13 @@ fn a_folder_holds_its_mask_its_expressions_and_its_assets() {
 }
 
 #[test]
-fn a_masked_role_loses_run_code() {
+fn every_role_loses_run_code() {
     let project =
         Project::new().file("patch.yml", PATCH).role("pebble", "allow: [read]").role("stone", "delegation: true");
     project.run(0, &format!("{BUNDLE} --parent code")).never_says("mask-bypassed");
     let patch = yaml(&project, "out/cordis.patch.yml");
-    assert_eq!(each(&patch[0]["insert"][0]["config"]["plugins"], "id"), ["persona", "tool-fs", "rolec-mask"]);
-    assert_eq!(each(&patch[1]["insert"][0]["config"]["plugins"], "id"), ["persona", "tool-fs", "ptc"]);
+    assert_eq!(each(&patch[0]["insert"][0]["config"]["plugins"], "id"), ["persona", "tool-fs", "rolec-tools-mode", "rolec-mask"]);
+    assert_eq!(each(&patch[1]["insert"][0]["config"]["plugins"], "id"), ["persona", "tool-fs", "rolec-tools-mode"]);
     assert_eq!(yaml(&project, "out/package.json")["dsh"]["bundle"]["patch"], "./cordis.patch.yml");
 }
 

@@ -21,6 +21,7 @@ mod out;
 mod policy;
 mod presets;
 mod properties;
+mod reach;
 mod released;
 mod restrictions;
 mod roles;

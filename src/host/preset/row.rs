@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json};
 
-use crate::host::{Host, Platform};
+use crate::host::{Host, Platform, RUN_CODE};
 use crate::syntax::Node;
 use crate::syntax::declaration::PlatformGuard;
 
@@ -35,6 +35,8 @@ pub struct Row {
     /// What it registers when it is enabled.
     pub tools: Vec<String>,
     pub delegation_tools: Vec<String>,
+    /// It brings `run_code`, or chooses whether tools are presented through it.
+    pub sets_tools_mode: bool,
     /// Neither it nor a group around it is certainly disabled.
     pub is_enabled: bool,
     /// It or a group around it is on for some platforms only.
@@ -59,6 +61,7 @@ impl Row {
             id: field("id").as_str().map(str::to_owned),
             tools: plugin.map(|plugin| plugin.registered(config)).unwrap_or_default(),
             delegation_tools: plugin.map(|plugin| plugin.delegation_tools(config)).unwrap_or_default(),
+            sets_tools_mode: plugin.is_some_and(|plugin| plugin.default_names().any(|tool| tool == RUN_CODE)),
             is_enabled: group.is_none_or(|group| group.is_enabled) && !is_disabled(field("disabled"), host.platform),
             is_platform_bound: group.is_some_and(|group| group.is_platform_bound) || guard(field("disabled")).is_some(),
             children: Vec::new(),
