@@ -24,7 +24,7 @@ fn a_folder_holds_its_mask_its_expressions_and_its_assets() {
     assert!(project.snapshot("out/role-pebble-mine").keys().eq(names));
     let rows = "out/role-pebble-mine/agent.cordis.yml";
     assert_eq!(
-        yaml(&project, rows)[3],
+        yaml(&project, rows)[4],
         json!({"id": "rolec-mask", "name": "./rolec-mask.mjs", "config": {"allow": ["bash", "read"]}})
     );
     assert!(project.read(rows).contains("disabled: !!js \"process.platform === 'win32'\""));
@@ -40,7 +40,10 @@ fn every_role_loses_run_code() {
         Project::new().file("patch.yml", PATCH).role("pebble", "allow: [read]").role("stone", "delegation: true");
     project.run(0, &format!("{BUNDLE} --parent code")).never_says("mask-bypassed");
     let patch = yaml(&project, "out/cordis.patch.yml");
-    assert_eq!(each(&patch[0]["insert"][0]["config"]["plugins"], "id"), ["persona", "tool-fs", "rolec-tools-mode", "rolec-mask"]);
+    assert_eq!(
+        each(&patch[0]["insert"][0]["config"]["plugins"], "id"),
+        ["persona", "tool-fs", "rolec-tools-mode", "rolec-mask"]
+    );
     assert_eq!(each(&patch[1]["insert"][0]["config"]["plugins"], "id"), ["persona", "tool-fs", "rolec-tools-mode"]);
     assert_eq!(yaml(&project, "out/package.json")["dsh"]["bundle"]["patch"], "./cordis.patch.yml");
 }

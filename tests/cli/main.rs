@@ -18,6 +18,7 @@ mod generated;
 mod import;
 mod inputs;
 mod out;
+mod plugin;
 mod policy;
 mod presets;
 mod properties;

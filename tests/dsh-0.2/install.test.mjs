@@ -122,7 +122,7 @@ describe('beside a running dsh', () => {
     project.configure('')
     project.save({ id: 'newcomer', allow: ['grep'] })
     rmSync(join(project.roles, 'scribe.md'))
-    await until(() => rosterOf(project).includes('newcomer') && !rosterOf(project).includes('scribe'))
+    await until(() => rosterOf(project).includes('newcomer') && !rosterOf(project).includes('"scribe"'))
     // With no call to prompt it, the tool's schema and the commands follow too.
     const sessionId = randomUUID()
     await host.turn('standard', { sessionId })
@@ -151,8 +151,9 @@ describe('beside a running dsh', () => {
 })
 
 describe('after a restart', () => {
-  it('resumes a background child with its persona, route, effort and mask', async (test) => {
-    const project = new Project([NARROW, { id: 'goner', allow: ['read'] }])
+  const resumes = (others, mounted) => async (test) => {
+    const idle = Array.from({ length: others }, (_, index) => ({ id: `idle-${index}` }))
+    const project = new Project([NARROW, { id: 'goner', allow: ['read'] }, ...idle])
     install(project, 0)
     const [sessionId, first] = [randomUUID(), await boot(test, project)]
     const calls = ['scribe', 'goner'].map((role) => delegate(role, first.script(), { run_in_background: true }))
@@ -173,7 +174,11 @@ describe('after a restart', () => {
     assert.equal(attempt.wrote(), false)
     // The child of a role that is gone must not come back on its parent's preset.
     assert.deepEqual([again.results[1].ok, gone.requests], [false, []])
-  })
+    const presets = await host.evaluate((ctx) => ctx.agentPresets.list())
+    assert.equal(presets.filter(({ id }) => id.startsWith('rolec/')).length, mounted)
+  }
+  it('resumes a background child with its persona, route, effort and mask', resumes(0, 9))
+  it('does so too for a roster so large that only the presets in use are mounted', resumes(120, 1))
 })
 
 describe('what goes wrong', () => {

@@ -6,7 +6,7 @@ import { runChild } from './child.mjs'
 /** @import { Parameters, Role, Roster, Routing, ToolSchema } from './roster.mjs' */
 
 /**
- * @typedef {{ current(): Promise<Roster>, originalOf(preset: string): string }} Server
+ * @typedef {{ current(): Promise<Roster>, originalOf(preset: string): string, mount(preset: string): Promise<void> }} Server
  * @typedef {{ role: string, description: string, prompt: string, run_in_background?: boolean } & Routing['call']} Args
  */
 
@@ -33,6 +33,7 @@ export function roleTool(ctx, schema, server) {
       const preset = presetOf(role, parentOf(ctx, agent, roster, server))
       const { options, note } = routingOf(role, args)
       if (options !== undefined) await confirmRoute(ctx, options, signal)
+      await server.mount(preset)
       const kind = roster.callKinds[`${args.run_in_background ?? 'omitted'}`]
       const child = { label: args.description, prompt: args.prompt, preset, options, maxDepth: roster.maxDepth }
       const result = await runChild(ctx, kind, child, { agent, signal })

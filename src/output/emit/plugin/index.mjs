@@ -5,6 +5,7 @@ import { roleTool } from './call.mjs'
 import { slashCommand } from './command.mjs'
 import { Registrations } from './registrations.mjs'
 import { ROSTER_FILE, readRoster, stampOfRoster } from './roster.mjs'
+import { readUsed, recordUse } from './used.mjs'
 
 /** @import { Context, Disposer } from './dsh.d.ts' */
 /** @import { Roster } from './roster.mjs' */
@@ -17,7 +18,7 @@ const POLL_MS = 200
 
 /** @param {Context} ctx */
 export async function apply(ctx) {
-  const server = new RoleServer(ctx)
+  const server = new RoleServer(ctx, await readUsed())
   const refresh = () => void server.current().catch(() => {})
   ctx.effect(() => {
     watchFile(ROSTER_FILE, { interval: POLL_MS, persistent: false }, refresh)
@@ -36,6 +37,7 @@ class RoleServer {
   #ctx
   #presets
   #tool
+  #used
   /** @type {Registrations<Roster['commands'][number]> | undefined} */
   #commands
   /** @type {Roster | Error} */
@@ -51,9 +53,13 @@ class RoleServer {
    */
   #parents = new Map()
 
-  /** @param {Context} ctx */
-  constructor(ctx) {
+  /**
+   * @param {Context} ctx
+   * @param {Set<string>} used
+   */
+  constructor(ctx, used) {
     this.#ctx = ctx
+    this.#used = used
     this.#presets = new Registrations((/** @type {Roster['presets'][number]} */ preset) =>
       ctx.agentPresets.register(preset),
     )
@@ -62,7 +68,7 @@ class RoleServer {
     )
   }
 
-  /** The roster as it is on disk now, with all of it registered. */
+  /** The roster as it is on disk now. */
   current() {
     return this.#inTurn(async () => {
       const stamp = await stampOfRoster()
@@ -72,6 +78,18 @@ class RoleServer {
       }
       if (this.#roster instanceof Error) throw this.#roster
       return this.#roster
+    })
+  }
+
+  /** @param {string} preset */
+  mount(preset) {
+    return this.#inTurn(async () => {
+      if (this.#roster instanceof Error) throw this.#roster
+      if (!this.#roster.mountsAllAtStart && !this.#used.has(preset)) {
+        this.#used.add(preset)
+        await recordUse(preset).catch((error) => report(`a child may not resume after a restart: ${error.message}`))
+      }
+      await this.#updatePresets(this.#roster)
     })
   }
 
@@ -108,13 +126,12 @@ class RoleServer {
     try {
       const roster = await readRoster()
       for (const { presets } of roster.roles) for (const { id, parent } of presets) this.#parents.set(id, parent)
-      // Another plugin may own a name. Its preset or its tool must never pass for the role's.
-      const [clash] = [...(await this.#tool.update(roster.tools)), ...(await this.#presets.update(roster.presets))]
-      if (clash !== undefined) throw clash
+      for (const clash of await this.#tool.update(roster.tools)) throw clash
+      await this.#updatePresets(roster)
       this.#roster = roster
     } catch (error) {
       const failure = new Error(`no role can run: ${messageOf(error)}`)
-      report(failure)
+      report(failure.message)
       await this.#withdraw(failure)
     }
     await this.#updateCommands()
@@ -128,6 +145,16 @@ class RoleServer {
   async #withdraw(reason) {
     this.#roster = reason
     await this.#presets.update([])
+  }
+
+  /**
+   * Throws if another plugin has one of the ids, since its preset must never pass for the role's.
+   *
+   * @param {Roster} roster
+   */
+  async #updatePresets({ presets, mountsAllAtStart }) {
+    const wanted = presets.filter(({ id }) => mountsAllAtStart || this.#used.has(id))
+    for (const clash of await this.#presets.update(wanted)) throw clash
   }
 
   async #updateCommands() {
@@ -154,10 +181,10 @@ function messageOf(error) {
 }
 
 /**
- * dsh's log goes to a file by default, where nobody would see that the roles are gone.
+ * Writes to the terminal, where dsh itself reports a plugin that it cannot load.
  *
- * @param {Error} failure
+ * @param {string} message
  */
-function report(failure) {
-  process.stderr.write(`rolec: ${failure.message}\n`)
+function report(message) {
+  process.stderr.write(`rolec: ${message}\n`)
 }

@@ -20,13 +20,14 @@ use crate::syntax::quote;
 /// A running dsh reads this file again. The others it reads once.
 pub const ROSTER_FILE: &str = "roster.json";
 const ENTRY_FILE: &str = "index.mjs";
-const MODULES: [(&str, &str); 7] = [
+const MODULES: [(&str, &str); 8] = [
     (MASK_FILE, MASK_PLUGIN),
     ("call.mjs", include_str!("call.mjs")),
     ("child.mjs", include_str!("child.mjs")),
     ("command.mjs", include_str!("command.mjs")),
     ("registrations.mjs", include_str!("registrations.mjs")),
     ("roster.mjs", include_str!("roster.mjs")),
+    ("used.mjs", include_str!("used.mjs")),
     (ENTRY_FILE, include_str!("index.mjs")),
 ];
 

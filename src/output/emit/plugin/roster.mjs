@@ -11,6 +11,7 @@ import { fileURLToPath } from 'node:url'
  * @property {Record<'omitted' | 'true' | 'false', CallKind>} callKinds By the call's `run_in_background`.
  * @property {{ id: string, plugins: unknown[] }[]} parents As they were when the roles were compiled.
  * @property {Role[]} roles
+ * @property {boolean} mountsAllAtStart Otherwise a preset is mounted when it is first used.
  * @property {{ id: string, name: string, description: string, plugins: unknown[] }[]} presets
  *
  * @typedef {'foreground' | 'continuable' | 'job'} CallKind

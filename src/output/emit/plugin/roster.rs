@@ -20,6 +20,8 @@ use crate::output::emit::preset::Emitted;
 use crate::project::Analysis;
 
 const VERSION: u32 = 1;
+/// The time that dsh takes to mount presets grows with the square of their number.
+const MOST_MOUNTED_AT_START: usize = 100;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,6 +33,7 @@ struct Roster<'a> {
     call_kinds: Json,
     parents: Vec<Box<RawValue>>,
     roles: Vec<Role<'a>>,
+    mounts_all_at_start: bool,
     presets: Vec<Box<RawValue>>,
 }
 
@@ -67,6 +70,7 @@ pub fn render(
         call_kinds: json!({"omitted": kind(None), "true": kind(Some(true)), "false": kind(Some(false))}),
         parents: analysis.setup.parents.iter().map(as_written).collect(),
         roles: roles.collect(),
+        mounts_all_at_start: presets.len() <= MOST_MOUNTED_AT_START,
         presets: declarations.into_iter().collect::<Result<_, _>>()?,
     }))
 }

@@ -1,0 +1,14 @@
+// Written by rolec. Remembers which presets of a large roster have been used, so that their children resume.
+import { appendFile, readFile } from 'node:fs/promises'
+
+const FILE = new URL('used-presets.txt', import.meta.url)
+
+export async function readUsed() {
+  const lines = await readFile(FILE, 'utf8').catch(() => '')
+  return new Set(lines.split('\n'))
+}
+
+/** @param {string} preset */
+export function recordUse(preset) {
+  return appendFile(FILE, `${preset}\n`)
+}
