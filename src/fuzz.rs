@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use crate::base::source::Source;
 use crate::formats::RolePlugin;
 use crate::host::Host;
-use crate::host::preset::{Parent, PresetFile};
+use crate::host::preset::{Parent, PresetFile, TextOrigin};
 use crate::output::manifest::{ManifestBuilder, Target};
 use crate::output::render::snippet;
 use crate::project::fix::fix_all;
@@ -55,7 +55,7 @@ pub fn yaml(bytes: &[u8]) {
         let written = quote::document(&value);
         assert_eq!(read(&written).unwrap_or_else(|error| panic!("{error} in {written}")), value);
     }
-    if let Ok(file) = PresetFile::parse(source, "p") {
+    if let Ok(file) = PresetFile::parse(source, "p", TextOrigin::RowsFile) {
         let _ = file.configure(&mut HOST.clone());
         file.presets.iter().for_each(|preset| drop(Parent::new(preset, &HOST)));
     }

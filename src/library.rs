@@ -4,7 +4,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::dialect::Dialect;
 use crate::base::source::Source;
 use crate::formats::NATIVE;
-use crate::host::preset::{DEFAULT_PARENT, PresetFile};
+use crate::host::preset::{DEFAULT_PARENT, PresetFile, TextOrigin};
 use crate::output::manifest::{Manifest, ManifestBuilder, Target};
 use crate::project::{Analysis, Project, Scope, parse_config};
 use crate::role::call::Call;
@@ -77,7 +77,8 @@ impl Compiler {
                 .help("pass their bytes to the `Compiler`"));
         }
         let id = config.parents.first().map_or(DEFAULT_PARENT, String::as_str);
-        let setup = Setup::new(&config, None, self.preset.map(|source| PresetFile::parse(source, id)).transpose()?)?;
+        let preset = self.preset.map(|source| PresetFile::parse(source, id, TextOrigin::Library)).transpose()?;
+        let setup = Setup::new(&config, None, preset)?;
         let mut project = Project::in_memory(Setup { call: self.call, ..setup });
         for (root, files) in std::iter::once(Root::shipped(NATIVE.dialect, false)).chain(self.roots) {
             project.add_root(root, files);

@@ -96,12 +96,37 @@ impl Host {
         if let Some(model) = self.models.iter().find(|model| model.is(&route.provider, &route.model)) {
             return Listing::Known(model);
         }
-        let is_listed = self.catalog_is_whole || self.models.iter().any(|model| model.provider == route.provider);
-        if is_listed && !self.open_providers.contains(&route.provider) {
-            Listing::Missing
-        } else {
-            Listing::Unverifiable
+        let provider = &route.provider;
+        let is_listed = self.catalog_is_whole
+            || self.absent_providers.contains(provider)
+            || self.models.iter().any(|model| model.provider == *provider);
+        let is_open = self.open_providers.contains(provider) || self.sign_in_providers.contains(provider);
+        if is_listed && !is_open { Listing::Missing } else { Listing::Unverifiable }
+    }
+
+    /// The routes that a bare model id can mean. A provider that needs a sign-in counts only if no other has the id.
+    pub fn routes_to(&self, id: &str) -> Vec<Route> {
+        let routes = self.models.iter().filter(|model| model.model == id).map(Model::route);
+        let (on_sign_in, others): (Vec<_>, Vec<_>) =
+            routes.partition(|route| self.sign_in_providers.contains(&route.provider));
+        if others.is_empty() { on_sign_in } else { others }
+    }
+
+    /// Replaces a provider's models. An open provider may have more.
+    pub(super) fn add_provider(&mut self, provider: &str, models: Vec<Model>, is_open: bool) {
+        self.remove_provider(provider);
+        if is_open || !models.is_empty() {
+            self.absent_providers.remove(provider);
         }
+        self.open_providers.extend(is_open.then(|| provider.to_owned()));
+        self.models.extend(models);
+    }
+
+    pub(super) fn remove_provider(&mut self, provider: &str) {
+        self.models.retain(|model| model.provider != provider);
+        self.open_providers.remove(provider);
+        self.sign_in_providers.remove(provider);
+        self.absent_providers.insert(provider.to_owned());
     }
 
     /// Adds a model that the user described, in place of any with its route.

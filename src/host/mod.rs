@@ -2,6 +2,8 @@
 
 mod abilities;
 mod catalog;
+mod mcp;
+mod pi_ai;
 pub mod preset;
 mod tool_table;
 
@@ -13,7 +15,8 @@ use serde::{Deserialize, Serialize};
 
 pub use abilities::{Abilities, Ability};
 pub use catalog::{Caller, EFFORT_LEVELS, Listing, Model, Route, not_an_effort_level};
-pub use tool_table::{Plugin, RUN_CODE};
+pub use mcp::McpServers;
+pub use tool_table::{Need, Plugin, RUN_CODE};
 
 use crate::base::diagnostic::{Diagnostic, codes};
 use crate::base::text::{quoted, quoted_list};
@@ -23,10 +26,13 @@ pub const SHELLS: [&str; 2] = ["bash", "pwsh"];
 
 pub const DEFAULT_HOST: &str = "dsh-0.2";
 
+const READ_HOST: &str = "dsh-0.2.2";
+
 /// The hosts that rolec has data for.
-const BUILT_IN: [(&str, &str); 2] = [
+const BUILT_IN: [(&str, &str); 3] = [
     (DEFAULT_HOST, include_str!("../../spec/hosts/dsh-0.2.json")),
     ("dsh-0.1", include_str!("../../spec/hosts/dsh-0.1.json")),
+    (READ_HOST, include_str!("../../spec/hosts/dsh-0.2.2.json")),
 ];
 
 /// What a host knows. A key that is left out has its default.
@@ -34,6 +40,10 @@ const BUILT_IN: [(&str, &str); 2] = [
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Host {
     pub name: String,
+    /// The version of dsh that it describes.
+    pub release: Option<String>,
+    /// It was read from that version's source, and never checked by running it.
+    pub only_read: bool,
     /// The tool table, by row name.
     pub plugins: BTreeMap<String, Plugin>,
     /// Rows that are known to register no tool.
@@ -42,6 +52,11 @@ pub struct Host {
     pub host_tools: BTreeSet<String>,
     /// Host tools that only some installations have.
     pub optional_host_tools: BTreeSet<String>,
+    /// Tools that only other releases have. A policy can name them, and no row offers them.
+    pub other_release_tools: BTreeSet<String>,
+    /// Absent without a dump.
+    #[serde(skip)]
+    pub mcp_servers: Option<McpServers>,
     /// The host tools that start another agent.
     pub delegation_tools: BTreeSet<String>,
     /// Which tools give each ability. `shell` is for any that runs code, and implies `read`, `write` and `web`.
@@ -61,6 +76,13 @@ pub struct Host {
     pub models: Vec<Model>,
     /// Providers whose models cannot be listed.
     pub open_providers: BTreeSet<String>,
+    /// Providers that list their models only once the user has signed in, and may then list more.
+    pub sign_in_providers: BTreeSet<String>,
+    /// Providers that a dump or a patch has switched off or left out.
+    #[serde(skip)]
+    pub absent_providers: BTreeSet<String>,
+    /// The version of the pi-ai library that supplies the models of its `llm-pi-ai` row.
+    pub pi_ai_version: Option<String>,
     /// There is no provider besides those of `models` and `openProviders`.
     pub catalog_is_whole: bool,
     /// Active when it is not empty.
@@ -81,10 +103,14 @@ impl Default for Host {
     fn default() -> Self {
         Self {
             name: "custom".to_owned(),
+            release: None,
+            only_read: false,
             plugins: BTreeMap::new(),
             infrastructure: BTreeSet::new(),
             host_tools: BTreeSet::new(),
             optional_host_tools: BTreeSet::new(),
+            other_release_tools: BTreeSet::new(),
+            mcp_servers: None,
             delegation_tools: BTreeSet::new(),
             abilities: BTreeMap::new(),
             harmless_tools: BTreeSet::new(),
@@ -96,6 +122,9 @@ impl Default for Host {
             platform: None,
             models: Vec::new(),
             open_providers: BTreeSet::new(),
+            sign_in_providers: BTreeSet::new(),
+            absent_providers: BTreeSet::new(),
+            pi_ai_version: None,
             catalog_is_whole: true,
             allowed_routes: Vec::new(),
             taken_commands: BTreeSet::new(),
@@ -126,6 +155,14 @@ impl Host {
 
     pub fn built_in_names() -> impl Iterator<Item = &'static str> {
         BUILT_IN.iter().map(|(name, _)| *name)
+    }
+
+    /// The rows of its `standard` preset, as JSON.
+    fn standard_preset(&self) -> &'static str {
+        match self.name.as_str() {
+            READ_HOST => include_str!("../../spec/hosts/standard-0.2.2.json"),
+            _ => include_str!("../../spec/hosts/standard.json"),
+        }
     }
 
     pub fn unknown(name: &str) -> Diagnostic {

@@ -44,6 +44,20 @@ pub struct ConfiguredTool {
     off_when: BTreeMap<String, String>,
     /// False for a delegation plugin's tool that starts no agent.
     delegates: Option<bool>,
+    /// What the host must have for the row to register it.
+    needs: Option<Need>,
+}
+
+/// Something outside a row that one of its tools depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Need {
+    /// The allowed list of models is on.
+    AllowedList,
+    /// An MCP server is declared.
+    McpServer,
+    /// The plugin market's own row is on.
+    PluginMarket,
 }
 
 impl Tool {
@@ -90,11 +104,19 @@ impl Plugin {
 }
 
 impl Host {
-    /// Every name that some row or installation of this host could register.
+    /// Every name that some row or installation of this host could register, and those of other releases.
     pub fn known_tools(&self) -> impl Iterator<Item = &str> {
         let in_table = self.plugins.values().flat_map(Plugin::default_names);
         let outside = self.host_tools.iter().chain(&self.optional_host_tools).chain([&self.tool_name]);
-        in_table.chain(outside.map(String::as_str))
+        in_table.chain(outside.chain(&self.other_release_tools).map(String::as_str))
+    }
+
+    /// Takes the tools that have this need out of their rows. They stay optional, since a user can meet it at any time.
+    pub fn withhold_tools(&mut self, need: Need) {
+        let has_need = |tool: &mut Tool| matches!(tool, Tool::Configured(tool) if tool.needs == Some(need));
+        for tool in self.plugins.values_mut().flat_map(|plugin| plugin.tools.extract_if(.., has_need)) {
+            self.optional_host_tools.insert(tool.default_name().to_owned());
+        }
     }
 
     pub fn add_host_tool(&mut self, tool: &str, delegates: bool) {

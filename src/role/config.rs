@@ -13,7 +13,7 @@ use crate::base::diagnostic::{Diagnostic, codes};
 use crate::base::dialect::Dialect;
 use crate::base::source::{Source, Span};
 use crate::base::text::{nearest, printable, quoted};
-use crate::host::{Ability, BackgroundMode, Caller, Host, Model, Platform, Plugin, Route};
+use crate::host::{Ability, BackgroundMode, Caller, Host, Listing, Model, Platform, Plugin, Route};
 use crate::syntax::declaration::{ToolPattern, tool_pattern};
 use crate::syntax::{keys, stray_character};
 
@@ -26,10 +26,11 @@ pub struct Config {
     /// Role folders. In zeta a later one wins.
     pub roots: Vec<RootSetting>,
     pub dialect: Option<Dialect>,
-    /// `dsh-0.2`, `dsh-0.1` or a host file.
+    /// `dsh-0.2`, `dsh-0.1`, `dsh-0.2.2` (only read, never run) or a host file.
     pub host: Option<String>,
     /// A preset folder, a patch or a dump.
     pub preset: Option<String>,
+    /// The presets that roles are started from. Left out, the host's default one.
     pub parents: Vec<String>,
     pub platform: Option<Platform>,
     /// For `--home`, in place of `$DSH_HOME`.
@@ -191,9 +192,25 @@ impl Config {
         }
         self.host_tools.iter().for_each(|tool| host.add_host_tool(tool, false));
         host.routes.extend(self.routes.clone());
-        for ModelSetting { provider, model, efforts, default_effort } in self.models.iter().cloned() {
-            host.describe(Model { provider, model, efforts, default_effort });
-        }
+        self.models().for_each(|model| host.describe(model));
+    }
+
+    /// Adds only the models that the host can neither confirm nor rule out.
+    pub fn fill_gaps(&self, mut host: Host) -> Host {
+        let is_gap = |model: &Model| matches!(host.listing(&model.route()), Listing::Unverifiable);
+        let gaps: Vec<_> = self.models().filter(is_gap).collect();
+        gaps.into_iter().for_each(|model| host.describe(model));
+        host
+    }
+
+    fn models(&self) -> impl Iterator<Item = Model> {
+        let model = |ModelSetting { provider, model, efforts, default_effort }| Model {
+            provider,
+            model,
+            efforts,
+            default_effort,
+        };
+        self.models.iter().cloned().map(model)
     }
 
     pub fn caller(&self) -> Option<Caller> {

@@ -8,11 +8,13 @@ use super::levels::Levels;
 use super::policy::Policy;
 use crate::base::diagnostic::Diagnostic;
 use crate::host::preset::{DEFAULT_PARENT, Parent, Preset, PresetFile, PresetForm};
-use crate::host::{Ability, Caller, DEFAULT_HOST, Host};
+use crate::host::{Ability, Caller, DEFAULT_HOST, Host, Need};
 
 #[derive(Clone, Debug)]
 pub struct Setup {
     pub host: Host,
+    /// The settings that a dump's zeta plugin runs under, which `rolec.toml` cannot change.
+    pub zeta_host: Option<Host>,
     pub parents: Vec<Parent>,
     /// The user's preset file. Without one, the embedded `standard` is the parent.
     pub preset: Option<PresetFile>,
@@ -61,25 +63,21 @@ impl Setup {
         host.plugins.extend(config.plugins.clone());
         config.classify_tools(&mut host)?;
         preset.iter().try_for_each(|file| file.configure(&mut host))?;
+        let zeta_host = preset.as_ref().filter(|file| file.runs_plugin()).map(|_| config.fill_gaps(host.clone()));
         config.configure(&mut host);
 
-        let standard = preset.is_none().then(Preset::standard).flatten();
-        let presets = preset.as_ref().map_or(standard.as_slice(), |file| &file.presets);
-        let default = match presets {
-            [only] => only.id.clone(),
-            _ => DEFAULT_PARENT.to_owned(),
-        };
-        let mut parents: Vec<Parent> = Vec::new();
-        for id in if config.parents.is_empty() { std::slice::from_ref(&default) } else { &config.parents } {
-            let chosen = Preset::select(presets, id)?;
-            if parents.iter().all(|parent| parent.id != chosen.id) {
-                parents.push(Parent::new(chosen, &host)?);
-            }
+        let standard = preset.is_none().then(|| Preset::standard(&host)).flatten();
+        let chosen = choose_parents(config, preset.as_ref(), standard.as_slice())?;
+        let is_dump = preset.as_ref().is_some_and(|file| file.form == PresetForm::Dump);
+        if !is_dump && host.allowed_routes.is_empty() {
+            host.withhold_tools(Need::AllowedList);
         }
-        parents.sort_by(|left, right| left.id.cmp(&right.id));
+        preset.iter().try_for_each(|file| file.add_host_tools(&chosen, &mut host))?;
+        let parents: Vec<_> = chosen.into_iter().map(|chosen| Parent::new(chosen, &host)).collect::<Result<_, _>>()?;
         config.policy.check(config, &host, &parents)?;
         Ok(Self {
             host,
+            zeta_host,
             parents,
             preset,
             caller: config.caller(),
@@ -96,6 +94,7 @@ impl Setup {
     pub fn bare(host: Host, parents: Vec<Parent>, caller: Option<Caller>) -> Self {
         Self {
             host: host.with_default_classes(),
+            zeta_host: None,
             parents,
             preset: None,
             caller,
@@ -112,4 +111,22 @@ impl Setup {
     pub fn named_parent(&self, index: usize) -> Option<&str> {
         self.parents.get(index).filter(|_| self.preset.is_some()).map(|parent| parent.id.as_str())
     }
+}
+
+/// The presets that `parents` names or, without that, the default one. They are sorted by id.
+fn choose_parents<'a>(
+    config: &Config,
+    file: Option<&'a PresetFile>,
+    embedded: &'a [Preset],
+) -> Result<Vec<&'a Preset>, Diagnostic> {
+    let presets = file.map_or(embedded, |file| &file.presets);
+    let ids = match file {
+        _ if !config.parents.is_empty() => config.parents.clone(),
+        Some(file) => vec![file.default_parent()?],
+        None => vec![DEFAULT_PARENT.to_owned()],
+    };
+    let mut chosen: Vec<_> = ids.iter().map(|id| Preset::select(presets, id)).collect::<Result<_, _>>()?;
+    chosen.sort_by_key(|preset| &preset.id);
+    chosen.dedup_by_key(|preset| &preset.id);
+    Ok(chosen)
 }

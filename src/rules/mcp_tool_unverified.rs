@@ -18,11 +18,18 @@ pub const CODE: &Code = &Code {
 pub const CHECK: Check = Check::Role(check);
 
 fn check(context: &RoleContext<'_>) -> Vec<Diagnostic> {
+    let servers = context.setup.host.mcp_servers.as_ref();
     let notes = context.unknown_names().filter_map(|(name, shape)| match shape {
         ToolPattern::Mcp { server } if !context.lookups.described_servers.contains(server) => {
-            let message =
-                format!("cannot verify {}: the server {} is not described", quoted(&name.value), quoted(server));
-            Some(CODE.at(name.span.clone(), message))
+            let reason = match servers.map(|servers| servers.owner_of(&name.value)) {
+                None => format!("the server {} is not described", quoted(server)),
+                Some(Some(server)) => format!("the dump declares the server {}, but not its tools", quoted(server)),
+                Some(None) if servers.is_some_and(|servers| servers.is_whole) => return None,
+                Some(None) => {
+                    format!("the dump declares no server {}, though another plugin may add it", quoted(server))
+                }
+            };
+            Some(CODE.at(name.span.clone(), format!("cannot verify {}: {reason}", quoted(&name.value))))
         }
         _ => None,
     });

@@ -24,6 +24,7 @@ rules! {
     broken_override,
     command_skipped,
     comment_cuts_text,
+    config_disagrees,
     description_cut,
     duplicate_id,
     effort_key_unread,

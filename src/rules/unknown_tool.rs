@@ -5,7 +5,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Example, Fix, Severity, Topic};
 use crate::base::names::ToolName;
 use crate::base::source::Located;
 use crate::base::splice::Splice;
-use crate::base::text::{nearest, quoted};
+use crate::base::text::{nearest, quoted, quoted_list};
 use crate::host::RUN_CODE;
 use crate::syntax::declaration::ToolPattern;
 use crate::syntax::tool_names::equivalent;
@@ -14,7 +14,7 @@ pub const CODE: &Code = &Code {
     name: "unknown-tool",
     topic: Topic::Tools,
     severity: Severity::Warning,
-    cause: "A name in `allow` is in no tool table.",
+    cause: "A name in `allow` is in no tool table, or is of an MCP server that the dump lacks.",
     host: "the child does not get it",
     help: "correct the name, or describe its plugin under `[plugins]` in rolec.toml",
     example: Example::Fields("allow: [read, Grep]"),
@@ -39,7 +39,19 @@ fn check(context: &RoleContext<'_>) -> Vec<Diagnostic> {
             .suggest(meant)
             .fix(meant.map(grant))
     };
-    context.unknown_names().filter(|(_, shape)| is_unknown(shape)).map(|(name, _)| warning(name)).collect()
+    let found = context.unknown_names().filter_map(|(name, shape)| match shape {
+        _ if is_unknown(&shape) => Some(warning(name)),
+        ToolPattern::Mcp { server } => undeclared_server(name, server, context),
+        _ => None,
+    });
+    found.collect()
+}
+
+fn undeclared_server(name: &Located<ToolName>, server: &str, context: &RoleContext<'_>) -> Option<Diagnostic> {
+    let servers = context.setup.host.mcp_servers.as_ref().filter(|servers| servers.rules_out(&name.value))?;
+    let message = format!("there is no tool {}: the dump has no MCP server {}", quoted(&name.value), quoted(server));
+    let help = format!("correct the name, or add the server to dsh; its servers are {}", quoted_list(&servers.names));
+    Some(CODE.at(name.span.clone(), message).help(help))
 }
 
 /// The tool that a name misspells. `!bash` and `no_web_search` deny a tool, so a misspelling must start with the same letter.

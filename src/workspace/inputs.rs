@@ -30,10 +30,10 @@ pub struct Settings {
     /// A preset folder, a patch or a `dsh --dump-config`; `-` is stdin
     #[arg(long, value_name = "FILE", help_heading = "Host")]
     pub preset: Option<PathBuf>,
-    /// A preset in that file to lower roles against; repeatable [default: standard]
+    /// A preset in that file to lower roles against; repeatable [default: the dump's default, else standard]
     #[arg(long = "parent", value_name = "ID", help_heading = "Host")]
     pub parents: Vec<String>,
-    /// dsh-0.2, dsh-0.1 or a host file [default: dsh-0.2]
+    /// dsh-0.2, dsh-0.1, dsh-0.2.2 (only read, never run) or a host file [default: dsh-0.2]
     #[arg(long, help_heading = "Host")]
     pub host: Option<String>,
     /// Keep only the preset rows that run on this platform [default: the rows of every platform]

@@ -11,7 +11,7 @@ use crate::base::failure::{Failure, quoted_path};
 use crate::base::limits::{PRESET_BYTES, ROLE_BYTES};
 use crate::base::source::Source;
 use crate::host::Host;
-use crate::host::preset::{DEFAULT_PARENT, PresetFile, ROWS_FILE};
+use crate::host::preset::{DEFAULT_PARENT, PresetFile, ROWS_FILE, TextOrigin};
 use crate::project::parse_config;
 use crate::role::config::{self, Config, FILE_NAME};
 use crate::role::setup::Setup;
@@ -166,7 +166,7 @@ impl Configured {
         if is_stream {
             self.piped_preset.get_or_init(|| bytes.clone());
         }
-        Ok(PresetFile::parse(Source::decode(shown, &bytes), id)?)
+        Ok(PresetFile::parse(Source::decode(shown, &bytes), id, TextOrigin::of_file(file.name()))?)
     }
 }
 

@@ -29,7 +29,7 @@ pub const PATCH: &str = "\
         id: code
         plugins:
           - {id: tool-fs, name: '@deepseek-ai/dsh-tool-fs'}
-          - {id: ptc, name: '@deepseek-ai/dsh-tool-executor-ptc'}
+          - {id: ptc, name: '@deepseek-ai/dsh-agent-tool-presentation', config: {mode: ptc}}
 ";
 
 const DUMP: &str = "\
@@ -80,10 +80,12 @@ fn a_dump_on_stdin_brings_its_aliases_models_and_allowed_list() {
 }
 
 #[test]
-fn the_config_beats_a_dump_and_a_flag_beats_the_config() {
+fn the_config_beats_a_dump_without_the_plugin_and_a_flag_beats_the_config() {
     let config = "preset = 'dump.yml'\nplatform = 'linux'\nallowed-routes = ['deepseek-official/deepseek-flash']";
     let project =
         Project::new().file("dump.yml", DUMP).file("rolec.toml", config).role("stone", "route: deepseek-flash");
+    assert_eq!(project.codes(1, ""), ["config-disagrees"]);
+    project.write("dump.yml", DUMP.replace("  name: dsh-roles-zeta\n", "  name: dsh-roles-zeta\n  disabled: true\n"));
     assert_eq!(project.manifest("stone", "--platform darwin")["platform"], "darwin");
 }
 

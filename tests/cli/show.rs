@@ -57,7 +57,7 @@ fn reach_is_a_tree_within_the_depth_cap() {
     project
         .run(0, "show pebble")
         .prints("└─ delegate → any role, at depth 2 of 2")
-        .prints("worker: adds bash, edit, plugin_manager, pwsh, write");
+        .prints("worker: adds bash, edit, pwsh, write");
     let project = project.file("rolec.toml", "max-depth = 1").role("stone", "allow: [read, subagent]");
     project.run(0, "show pebble").prints("it can start no agent");
     project.run(0, "show stone").prints("subagent → a child with every kept row and no mask: adds delegate, edit");

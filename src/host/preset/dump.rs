@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::file::{PresetFile, PresetForm, id, name};
-use crate::base::diagnostic::{Diagnostic, codes};
-use crate::host::{BackgroundMode, Host, Model, RUN_CODE, Route};
-use crate::syntax::{Node, Value};
+use super::file::{PresetFile, id, name};
+use super::form::PresetForm;
+use super::setting::{assign, config_of, setting};
+use super::{DEFAULT_PARENT, PLUGIN_PACKAGE};
+use crate::base::diagnostic::Diagnostic;
+use crate::host::{BackgroundMode, Host, RUN_CODE, Route};
+use crate::syntax::Node;
 
 const PLUGIN: &str = "dsh-roles-zeta";
-const BUILT_IN_PROVIDER: &str = "deepseek-official";
 
 /// A route as dsh stores it, perhaps with more keys.
 #[derive(Deserialize)]
@@ -31,13 +33,39 @@ impl PresetFile {
         self.form == PresetForm::Dump && !self.host_rows.iter().any(|row| name(row) == Some(PLUGIN))
     }
 
+    pub fn runs_plugin(&self) -> bool {
+        self.form == PresetForm::Dump && !self.lacks_plugin()
+    }
+
     pub fn plugin_setting<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, Diagnostic> {
         let config = self.host_rows.iter().rfind(|row| is_plugin(row)).and_then(|row| row.get("config"));
         config.map_or(Ok(None), |config| setting(config, key)).map_err(|error| error.in_file(&self.source))
     }
 
+    /// Applies the settings and the providers. [`PresetFile::add_host_tools`] follows, once the parents are chosen.
     pub fn configure(&self, host: &mut Host) -> Result<(), Diagnostic> {
-        self.host_rows.iter().try_for_each(|row| configure(row, host)).map_err(|error| error.in_file(&self.source))
+        self.forget_assumed_tools(host);
+        let settings = self.host_rows.iter().try_for_each(|row| configure(row, host));
+        settings.and_then(|()| self.configure_providers(host)).map_err(|error| error.in_file(&self.source))
+    }
+
+    /// The preset that new sessions start on. A patch's registry may name one that is declared elsewhere.
+    pub fn default_parent(&self) -> Result<String, Diagnostic> {
+        let read = |row| match setting(config_of(row)?, "selectedDefault")? {
+            None => setting::<String>(config_of(row)?, "default"),
+            selected => Ok(selected),
+        };
+        let registry = self.host_rows.iter().rfind(|row| is_registry(row));
+        let named = registry.map_or(Ok(None), read).map_err(|error| error.in_file(&self.source))?;
+        let is_here = |id: &String| self.form == PresetForm::Dump || self.presets.iter().any(|preset| preset.id == *id);
+        Ok(named.filter(is_here).unwrap_or_else(|| match self.presets.as_slice() {
+            [only] => only.id.clone(),
+            _ => DEFAULT_PARENT.to_owned(),
+        }))
+    }
+
+    pub(super) fn has_foreign_row(&self, host: &Host) -> bool {
+        self.host_rows.iter().filter_map(name).any(|name| is_foreign(name, host))
     }
 }
 
@@ -46,49 +74,33 @@ pub(super) fn is_plugin(row: &Node) -> bool {
     name(row).map_or(id(row) == Some("roles-zeta"), |name| name == PLUGIN)
 }
 
+/// Whether a row may do what rolec cannot see, such as add a provider or an MCP server.
+pub(super) fn is_foreign(name: &str, host: &Host) -> bool {
+    let is_role_plugin = name == PLUGIN || name.split('/').next() == Some(PLUGIN_PACKAGE);
+    !(name.starts_with("@deepseek-ai/dsh-")
+        || name == "@deepseek-ai/cordis-plugin-timer"
+        || is_role_plugin
+        || host.plugins.contains_key(name))
+}
+
 fn configure(row: &Node, host: &mut Host) -> Result<(), Diagnostic> {
-    let empty = Node::new(Value::Null, row.span.clone());
-    let config = row.get("config").unwrap_or(&empty);
-    if let Some(plugin) = name(row).and_then(|name| host.plugins.get(name)).cloned() {
-        let config = config.to_json();
-        let delegating = plugin.delegation_tools(&config);
-        for (name, default) in plugin.renamed(&config) {
-            host.classify_like(&name, host.abilities_of(&default));
-        }
-        plugin.registered(&config).iter().for_each(|tool| host.add_host_tool(tool, delegating.contains(tool)));
-    }
     let read = match (name(row), id(row)) {
         _ if is_plugin(row) => plugin_settings,
-        (_, Some("subagent-model-selection-settings")) => allowed_list,
-        (Some("@deepseek-ai/dsh-llm-pi-ai"), _) | (_, Some("llm-pi-ai")) => providers,
-        (Some("@deepseek-ai/dsh-llm-deepseek"), _) | (_, Some("llm-deepseek")) => built_in_provider,
-        (Some("@deepseek-ai/dsh-tools"), _) => tool_mode,
+        _ if is_allowed_list(row) => allowed_list,
+        (Some("@deepseek-ai/dsh-tools"), _) | (None, Some("tools")) => tool_mode,
         (Some("@deepseek-ai/dsh-subagent"), _) | (None, Some("subagent")) => subagent_depth,
         _ => return Ok(()),
     };
-    match config.value {
-        Value::Map(_) | Value::Null => read(config, host),
-        _ => Err(unreadable("config", config)),
-    }
+    read(config_of(row)?, host)
 }
 
-/// The message leaves out the value, which may be a secret.
-fn unreadable(key: &str, node: &Node) -> Diagnostic {
-    codes::INVALID_PRESET
-        .at(node.span.clone(), format!("cannot read the host setting `{key}`, which is {}", node.kind()))
-        .help("rolec evaluates no `!!js`, and will not guess a setting: write out its value in a copy of the dump")
+fn is_allowed_list(row: &Node) -> bool {
+    name(row) == Some("@deepseek-ai/dsh-tool-subagent/model-selection-settings")
+        || id(row) == Some("subagent-model-selection-settings")
 }
 
-fn setting<T: DeserializeOwned>(config: &Node, key: &str) -> Result<Option<T>, Diagnostic> {
-    let Some(node) = config.get(key) else { return Ok(None) };
-    serde_json::from_value(node.to_json()).map_err(|_| unreadable(key, node))
-}
-
-fn assign<T: DeserializeOwned>(config: &Node, key: &str, target: &mut T) -> Result<(), Diagnostic> {
-    if let Some(value) = setting(config, key)? {
-        *target = value;
-    }
-    Ok(())
+fn is_registry(row: &Node) -> bool {
+    name(row).map_or(id(row) == Some("agent-preset-registry"), |name| name == "@deepseek-ai/dsh-agent-preset-registry")
 }
 
 fn plugin_settings(config: &Node, host: &mut Host) -> Result<(), Diagnostic> {
@@ -113,52 +125,6 @@ fn allowed_list(config: &Node, host: &mut Host) -> Result<(), Diagnostic> {
 
 fn subagent_depth(config: &Node, host: &mut Host) -> Result<(), Diagnostic> {
     host.subagent_depth = setting(config, "maxDepth")?.or(host.subagent_depth);
-    Ok(())
-}
-
-fn model_id(model: &Node) -> Result<String, Diagnostic> {
-    setting(model, "id")?.ok_or_else(|| unreadable("models", model))
-}
-
-fn providers(config: &Node, host: &mut Host) -> Result<(), Diagnostic> {
-    for provider in config.get("providers").map(Node::entries).unwrap_or_default() {
-        let models = provider.node.get("models").map(Node::items).unwrap_or_default();
-        if models.is_empty() {
-            host.open_providers.insert(provider.key.clone());
-        }
-        for model in models {
-            let levels = model.get("reasoningEfforts").map(Node::entries).unwrap_or_default();
-            let efforts = levels.iter().map(|level| level.key.clone()).collect();
-            host.describe(Model {
-                provider: provider.key.clone(),
-                model: model_id(model)?,
-                efforts,
-                default_effort: None,
-            });
-        }
-    }
-    Ok(())
-}
-
-fn built_in_provider(config: &Node, host: &mut Host) -> Result<(), Diagnostic> {
-    let Some(stock) = host.models.iter().find(|model| model.provider == BUILT_IN_PROVIDER).cloned() else {
-        return Ok(());
-    };
-    if let Some(Value::List(models)) = config.get("models").map(|node| &node.value) {
-        host.models.retain(|model| model.provider != BUILT_IN_PROVIDER);
-        for model in models {
-            host.describe(Model { model: model_id(model)?, ..stock.clone() });
-        }
-    }
-    let default_effort: Option<String> = setting(config, "reasoningEffort")?;
-    let never_thinks = setting::<String>(config, "thinking")?.as_deref() == Some("disabled");
-    for model in host.models.iter_mut().filter(|model| model.provider == BUILT_IN_PROVIDER) {
-        if never_thinks {
-            (model.efforts, model.default_effort) = (vec!["off".to_owned()], Some("off".to_owned()));
-        } else if default_effort.is_some() {
-            model.default_effort.clone_from(&default_effort);
-        }
-    }
     Ok(())
 }
 

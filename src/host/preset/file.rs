@@ -3,24 +3,15 @@
 use std::sync::Arc;
 
 use super::DECLARATION;
+use super::form::{HOW_TO_DUMP, PresetForm, TextOrigin};
 use super::parent::Preset;
+use super::row::is_disabled;
 use crate::base::diagnostic::{Diagnostic, codes};
 use crate::base::source::Source;
 use crate::base::text::quoted;
 use crate::syntax::stray_character;
 use crate::syntax::yaml::{self, Reader};
 use crate::syntax::{Node, Value};
-
-/// Rows that only a host's own composition has.
-const HOST_ROWS: [&str; 3] = ["@deepseek-ai/dsh-llm", "@deepseek-ai/dsh-tools", "@deepseek-ai/dsh-agent-loop"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PresetForm {
-    /// A bare row list, as dsh 0.1 keeps in a folder.
-    Directory,
-    Patch,
-    Dump,
-}
 
 #[derive(Clone, Debug)]
 pub struct PresetFile {
@@ -29,17 +20,18 @@ pub struct PresetFile {
     pub presets: Vec<Preset>,
     /// The enabled rows beside the presets, in a patch or a dump.
     pub(super) host_rows: Vec<Node>,
+    pub(super) disabled_rows: Vec<Node>,
 }
 
 impl PresetFile {
     /// `bare_id` names the preset when the file is a row list, which has no id of its own.
-    pub fn parse(mut source: Source, bare_id: &str) -> Result<Self, Diagnostic> {
+    pub fn parse(mut source: Source, bare_id: &str, origin: TextOrigin) -> Result<Self, Diagnostic> {
         source.is_secret = true;
         let source = Arc::new(source);
-        Self::read(&source, bare_id).map_err(|error| stray_character::explain(error, &source).in_file(&source))
+        Self::read(&source, bare_id, origin).map_err(|error| stray_character::explain(error, &source).in_file(&source))
     }
 
-    fn read(source: &Arc<Source>, bare_id: &str) -> Result<Self, Diagnostic> {
+    fn read(source: &Arc<Source>, bare_id: &str, origin: TextOrigin) -> Result<Self, Diagnostic> {
         if let Some(at) = source.first_bad_byte() {
             return Err(codes::INVALID_ENCODING.at(at..at, "the preset is not UTF-8 text"));
         }
@@ -49,21 +41,15 @@ impl PresetFile {
         }
         let Value::List(items) = &yaml.root.value else {
             let message = format!("a preset is a list of rows, and this file is {}", yaml.root.kind());
-            return Err(codes::INVALID_PRESET
-                .says(message)
-                .help("pass a preset's folder, a patch or a `dsh --dump-config`"));
+            return Err(codes::INVALID_PRESET.says(message).help(HOW_TO_DUMP));
         };
-        let is_patch = |item: &Node| item.get("insert").is_some() || is_declaration(item);
-        let form = if items.iter().any(|item| name(item).is_some_and(|name| HOST_ROWS.contains(&name))) {
-            PresetForm::Dump
-        } else if items.iter().any(is_patch) {
-            PresetForm::Patch
-        } else {
+        let form = PresetForm::of(items, origin);
+        let (mut rows, mut disabled_rows) = (Vec::new(), Vec::new());
+        if form == PresetForm::Directory {
             let presets = vec![Preset::written(bare_id, yaml.root, source)];
-            return Ok(Self { source: source.clone(), form: PresetForm::Directory, presets, host_rows: Vec::new() });
-        };
-        let mut rows = Vec::new();
-        enabled_rows(compose(items, form), &mut rows);
+            return Ok(Self { source: source.clone(), form, presets, host_rows: rows, disabled_rows });
+        }
+        sort_rows(compose(items, form), false, &mut rows, &mut disabled_rows);
         let (declarations, host_rows): (Vec<_>, Vec<_>) = rows.into_iter().partition(is_declaration);
         let mut presets: Vec<Preset> = Vec::new();
         for row in &declarations {
@@ -75,10 +61,9 @@ impl PresetFile {
             presets.push(preset);
         }
         if presets.is_empty() {
-            let help = "dsh 0.1 keeps presets out of its dump: pass the folder that holds `agent.cordis.yml`";
-            return Err(codes::INVALID_PRESET.says("this file declares no preset").help(help));
+            return Err(form.lacks_presets());
         }
-        Ok(Self { source: source.clone(), form, presets, host_rows })
+        Ok(Self { source: source.clone(), form, presets, host_rows, disabled_rows })
     }
 }
 
@@ -91,7 +76,7 @@ pub(super) fn id(row: &Node) -> Option<&str> {
 }
 
 /// A patch may replace the config of a declaration that is in another file, and then has no name.
-fn is_declaration(row: &Node) -> bool {
+pub(super) fn is_declaration(row: &Node) -> bool {
     name(row).map_or_else(
         || row.get("config").is_some_and(|config| config.get("plugins").is_some()),
         |name| name == DECLARATION,
@@ -115,13 +100,13 @@ fn compose(items: &[Node], form: PresetForm) -> Vec<Node> {
     rows
 }
 
-fn enabled_rows(rows: Vec<Node>, enabled: &mut Vec<Node>) {
+/// Opens the groups, and puts each row among the enabled or the disabled.
+fn sort_rows(rows: Vec<Node>, is_group_off: bool, enabled: &mut Vec<Node>, disabled: &mut Vec<Node>) {
     for row in rows {
-        if row.get("disabled").is_some_and(|value| super::row::is_disabled(&value.to_json(), None)) {
-            continue;
-        }
+        let is_off = is_group_off || row.get("disabled").is_some_and(|value| is_disabled(&value.to_json(), None));
         match row.get("config").map(Node::items) {
-            Some(children) if !children.is_empty() => enabled_rows(children.to_vec(), enabled),
+            Some(children) if !children.is_empty() => sort_rows(children.to_vec(), is_off, enabled, disabled),
+            _ if is_off => disabled.push(row),
             _ => enabled.push(row),
         }
     }
@@ -135,6 +120,6 @@ fn declared(row: &Node, source: &Arc<Source>) -> Result<Preset, Diagnostic> {
         }
         _ => Err(codes::INVALID_PRESET
             .at(row.span.clone(), "a preset's `config` needs an `id` and a list of `plugins`")
-            .help("a patch replaces `config` whole, so it must repeat both")),
+            .help(format!("a patch replaces `config` whole, so it must repeat both; or {HOW_TO_DUMP}"))),
     }
 }

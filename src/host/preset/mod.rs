@@ -2,11 +2,16 @@
 
 mod dump;
 mod file;
+mod form;
+mod host_tools;
 mod parent;
+mod providers;
 mod role_tools;
 mod row;
+mod setting;
 
-pub use file::{PresetFile, PresetForm};
+pub use file::PresetFile;
+pub use form::{PresetForm, TextOrigin};
 pub use parent::{Parent, Preset};
 pub use role_tools::{PLUGIN_PACKAGE, PLUGIN_ROW};
 pub use row::{PERSONA, Row, RowKind};

@@ -31,8 +31,8 @@ impl Preset {
     }
 
     /// The parent when the user gives none. It is JSON, since YAML would take a third of a small run.
-    pub fn standard() -> Option<Self> {
-        serde_json::from_str(include_str!("../../../spec/hosts/standard.json")).ok()
+    pub fn standard(host: &Host) -> Option<Self> {
+        serde_json::from_str(host.standard_preset()).ok()
     }
 
     pub(super) fn written(id: &str, rows: Node, source: &Arc<Source>) -> Self {

@@ -13,6 +13,9 @@ use crate::resolve::access::ToolAccess;
 use crate::resolve::mask::Mask;
 use crate::resolve::tool_set::Reach;
 
+/// It comes with an allowed list and only shows that list, whose own changes are judged apart.
+const MODEL_LIST_TOOL: &str = "list_subagent_models";
+
 /// What roles with one allow list share. The fields are a manifest's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Grant {
@@ -156,8 +159,11 @@ impl Grant {
 pub fn changes(old: &Grant, new: &Grant, difference: &ReachDifference) -> Vec<Change> {
     let note = if new.tools.is_empty() { "now has no tools" } else { "" };
     let tools = Change::of_names(ChangeKind::Tools, note, &names(&old.tools), &names(&new.tools));
-    let by_name =
-        [tools, mask(old, new), reach(old, new, difference)].into_iter().flatten().map(Change::widens_by_gain);
+    let judged = |change: Change| {
+        let widens = change.gained.iter().any(|tool| tool != MODEL_LIST_TOOL);
+        change.widens_if(widens)
+    };
+    let by_name = [tools, mask(old, new), reach(old, new, difference)].into_iter().flatten().map(judged);
     bounds(old, new).into_iter().chain(by_name).collect()
 }
 

@@ -157,7 +157,7 @@ impl ManifestBuilder {
             parent: &parent.id,
             plugins: shared.plugins(&persona),
         });
-        let Routing { route, effort, applies_effort_when_inherited } = routing;
+        let Routing { route, effort, applies_effort_when_inherited, is_default: _ } = routing;
         // An effort on an unknown caller's route has no effective value, yet it changes what the child gets.
         let undecided_effort =
             effort.requested.as_ref().filter(|_| *applies_effort_when_inherited && effort.effective.is_none());

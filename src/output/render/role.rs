@@ -75,7 +75,7 @@ fn facts(manifest: &Manifest<'_>, routing: &Routing, files: &[&FileResult]) -> S
         table.row(["replaces", &listed(replaced)]);
     }
     table.row(["use", manifest.description.unwrap_or("(no description)")]);
-    table.row(["route", &route(manifest)]);
+    table.row(["route", &route(manifest, routing)]);
     table.row(["effort", &effort(manifest, routing)]);
     table.row(["mask", &mask(manifest)]);
     table.row(["tools", &tools(manifest.tools, manifest.open)]);
@@ -89,8 +89,10 @@ fn facts(manifest: &Manifest<'_>, routing: &Routing, files: &[&FileResult]) -> S
     table.render("  ")
 }
 
-fn route(manifest: &Manifest<'_>) -> String {
+fn route(manifest: &Manifest<'_>, routing: &Routing) -> String {
     let how = match manifest.route.via {
+        Via::Unverified if routing.is_default => "the default route, unverified",
+        _ if routing.is_default => "the default route",
         Via::Inherited if manifest.route.model.is_none() => return "the caller's, whatever that is".to_owned(),
         Via::Inherited => "the caller's",
         Via::Call => "chosen by the call",
@@ -180,7 +182,8 @@ fn assumptions(dialect: Dialect, setup: &Setup) -> String {
         .map(|caller| format!("{}, effort {}", caller.route(), caller.effort.as_deref().unwrap_or("unknown")));
     let mut table = Table::default();
     table.row(["dialect", &dialect.to_string()]);
-    table.row(["host", &host.name]);
+    let caveat = if host.only_read { ", which was only read and never run" } else { "" };
+    table.row(["host", &format!("{}{caveat}", host.name)]);
     table.row(["parent", &format!("{parents}, from {origin}")]);
     table.row(["platform", host.platform.map_or("any: rows for each platform count", |platform| platform.name())]);
     table.row(["caller", caller.as_deref().unwrap_or("unknown; `[caller]` in rolec.toml describes it")]);

@@ -5,7 +5,7 @@ use super::{Routing, Via, omitted_effort};
 use crate::base::diagnostic::{Diagnostic, codes};
 use crate::base::source::{Located, Span};
 use crate::base::text::{nearest, quoted, quoted_list};
-use crate::host::{Host, Listing, Model, Route};
+use crate::host::{Host, Listing, Route};
 use crate::role::call::Call;
 use crate::role::setup::Setup;
 use crate::role::spec::RoleSpec;
@@ -24,9 +24,14 @@ pub struct Request<'a> {
     pub inline: Option<&'a Located<Route>>,
 }
 
-pub fn resolve(request: &Request<'_>, setup: &Setup, diagnostics: &mut Vec<Diagnostic>) -> Result<Routing, Diagnostic> {
+pub fn resolve(
+    request: &Request<'_>,
+    host: &Host,
+    setup: &Setup,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Routing, Diagnostic> {
     let role = request.role;
-    let (host, caller) = (&setup.host, setup.caller.as_ref());
+    let caller = setup.caller.as_ref();
     let requested = role.effort.as_ref().map(|effort| effort.value.as_str());
     let Some(Choice { route, via, span }) = choose(request, &setup.call, host, diagnostics)? else {
         let not_applied =
@@ -46,9 +51,11 @@ pub fn resolve(request: &Request<'_>, setup: &Setup, diagnostics: &mut Vec<Diagn
         (_, None) => omitted_effort(&route, listing, caller),
     };
     if matches!(listing, Listing::Unverifiable) {
-        diagnostics.push(route.unverified().within(Some(span)));
+        diagnostics.push(route.unverified().within(Some(span)).suggest(with_provider(&route, host).as_deref()));
     }
-    Ok(Routing::named(route, via, requested, effective))
+    let is_default =
+        via != Via::Call && setup.call.route.is_none() && request.name.is_none() && request.inline.is_none();
+    Ok(Routing { is_default, ..Routing::named(route, via, requested, effective) })
 }
 
 /// A call's pair, then a call's route, then the role's name, its inline model, and the default.
@@ -116,7 +123,7 @@ fn look_up(name: &str, host: &Host) -> Result<Option<(Route, Via)>, Diagnostic> 
     matches.dedup();
     let via = if matches.is_empty() { Via::Catalog } else { Via::AllowedList };
     if matches.is_empty() {
-        matches = host.models.iter().filter(|model| model.model == name).map(Model::route).collect();
+        matches = host.routes_to(name);
     }
     if matches.len() > 1 {
         let help = format!("write one of {}", quoted_list(matches.iter().map(Route::to_string)));
@@ -129,12 +136,34 @@ fn look_up(name: &str, host: &Host) -> Result<Option<(Route, Via)>, Diagnostic> 
 
 fn unknown(name: &str, host: &Host) -> Diagnostic {
     let names = host.route_names();
-    let candidates =
-        names.iter().flat_map(|full| [full.as_str(), full.split_once('/').map_or(full, |(_, model)| model)]);
-    codes::UNKNOWN_ROUTE
-        .says(format!("there is no route {}", quoted(name)))
-        .help(format!("the routes are {}; `[[models]]` in rolec.toml adds more", quoted_list(&names)))
-        .suggest(nearest(name, candidates))
+    let fault = codes::UNKNOWN_ROUTE.says(format!("there is no route {}", quoted(name)));
+    match Route::parse(name).filter(|route| host.absent_providers.contains(&route.provider)) {
+        Some(route) => fault.help(format!("the provider {} is not enabled in dsh", quoted(&route.provider))),
+        None => fault
+            .help(format!("the routes are {}; `[[models]]` in rolec.toml adds more", quoted_list(&names)))
+            .suggest(meant_route(name, &names, host)),
+    }
+}
+
+/// The name, among `names` and their bare model ids, that was probably meant. It always leads to a model.
+fn meant_route<'a>(name: &str, names: &'a [String], host: &Host) -> Option<&'a str> {
+    let model_id = |full: &'a String| full.split_once('/').map(|(_, model)| model);
+    let spellings = names.iter().map(String::as_str).chain(names.iter().filter_map(model_id));
+    let spelling = nearest(name, spellings)?;
+    let leads_to_model = |name: &&str| match look_up(name, host) {
+        Ok(Some((route, Via::Alias | Via::AllowedList | Via::Catalog))) => {
+            !matches!(host.listing(&route), Listing::Missing)
+        }
+        _ => false,
+    };
+    // A model id that holds a slash, or that two providers have, needs its provider.
+    let full_names = names.iter().filter(|full| model_id(full) == Some(spelling)).map(String::as_str);
+    std::iter::once(spelling).chain(full_names).find(leads_to_model)
+}
+
+/// The full name of a model whose id holds a slash, and so was read as a pair.
+fn with_provider(pair: &Route, host: &Host) -> Option<String> {
+    host.routes_to(&pair.to_string()).first().map(Route::to_string)
 }
 
 fn not_allowed(route: &Route, host: &Host) -> Diagnostic {

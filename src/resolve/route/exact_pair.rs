@@ -5,7 +5,7 @@ use crate::base::diagnostic::{Diagnostic, codes};
 use crate::base::source::{Located, Span};
 use crate::base::text::{quoted, quoted_list};
 use crate::formats::cards::INHERIT;
-use crate::host::{Caller, Listing, Route};
+use crate::host::{Caller, Host, Listing, Route};
 use crate::role::call::Call;
 use crate::role::setup::Setup;
 use crate::role::spec::RoleSpec;
@@ -17,7 +17,7 @@ type Pair<'a> = (Option<&'a Located<String>>, Option<&'a Located<String>>);
 
 pub fn resolve(card: &RoleSpec, written: Pair<'_>, setup: &Setup, diagnostics: &mut Vec<Diagnostic>) -> Routing {
     let (call, caller) = (&setup.call, setup.caller.as_ref());
-    let from_card = card_pair(written).map_err(|ignored| diagnostics.push(ignored)).unwrap_or_default();
+    let from_card = card_pair(written, &setup.host).map_err(|ignored| diagnostics.push(ignored)).unwrap_or_default();
     let from_call = call_pair(call).map_err(|ignored| diagnostics.push(ignored)).unwrap_or_default();
     let card_effort = card.effort.as_ref().filter(|_| from_call.is_none());
     let effort = call
@@ -66,7 +66,7 @@ pub fn resolve(card: &RoleSpec, written: Pair<'_>, setup: &Setup, diagnostics: &
     inherited()
 }
 
-fn card_pair((provider, model): Pair<'_>) -> Result<Option<(Route, Span)>, Diagnostic> {
+fn card_pair((provider, model): Pair<'_>, host: &Host) -> Result<Option<(Route, Span)>, Diagnostic> {
     let no_effect = |line: String| format!("{} has no effect: the child runs on its caller's route", quoted(&line));
     match (provider, model.filter(|model| model.value != INHERIT)) {
         (None, None) => Ok(None),
@@ -81,7 +81,11 @@ fn card_pair((provider, model): Pair<'_>) -> Result<Option<(Route, Span)>, Diagn
                 codes::IGNORED_ROUTE
             };
             let ignored = code.at(model.span.clone(), no_effect(format!("model: {}", model.value)));
-            Err(match Route::parse(&model.value) {
+            // A model's own id can hold a slash.
+            let by_id = || host.routes_to(&model.value).into_iter().next();
+            let pair = Route::parse(&model.value);
+            let is_known = |pair: &Route| matches!(host.listing(pair), Listing::Known(_));
+            Err(match pair.map(|pair| if is_known(&pair) { pair } else { by_id().unwrap_or(pair) }) {
                 Some(Route { provider, model }) => ignored.help(format!(
                     "write {} and {}",
                     quoted(&format!("provider: {provider}")),

@@ -71,14 +71,21 @@ pub struct Routing {
     pub effort: Effort,
     /// The host would apply the requested effort to the caller's route too, if that route offers it.
     pub applies_effort_when_inherited: bool,
+    /// The role names no route, and the host's default route serves.
+    pub is_default: bool,
 }
 
 /// Absent when the route or the effort has an error.
 pub fn resolve(role: &RoleSpec, setup: &Setup, faults: &mut Vec<Diagnostic>) -> Option<Routing> {
+    resolve_on(&setup.host, role, setup, faults)
+}
+
+/// As [`resolve`], with a route name looked up on another host.
+pub fn resolve_on(host: &Host, role: &RoleSpec, setup: &Setup, faults: &mut Vec<Diagnostic>) -> Option<Routing> {
     match &role.route {
         RouteRequest::ByName { name, inline } => {
             let request = by_name::Request { role, name: name.as_ref(), inline: inline.as_deref() };
-            by_name::resolve(&request, setup, faults).map_err(|error| faults.push(error)).ok()
+            by_name::resolve(&request, host, setup, faults).map_err(|error| faults.push(error)).ok()
         }
         RouteRequest::ExactPair { provider, model } => {
             let routing = exact_pair::resolve(role, (provider.as_ref(), model.as_ref()), setup, faults);
@@ -99,6 +106,7 @@ impl Routing {
             route: ResolvedRoute { provider, model, via: Via::Inherited },
             effort,
             applies_effort_when_inherited: false,
+            is_default: false,
         }
     }
 
@@ -108,7 +116,16 @@ impl Routing {
             route,
             effort: Effort { requested: requested.map(str::to_owned), effective },
             applies_effort_when_inherited: false,
+            is_default: false,
         }
+    }
+
+    /// Whether this ends at the other's model, by whatever step, and at its effort where that is known.
+    pub fn ends_like(&self, other: &Self) -> bool {
+        let is_inherited = |routing: &Self| routing.route.via == Via::Inherited;
+        (&self.route.provider, &self.route.model) == (&other.route.provider, &other.route.model)
+            && is_inherited(self) == is_inherited(other)
+            && (other.effort.effective.is_none() || self.effort == other.effort)
     }
 
     /// The highest level that the child can run at, where that can be proved.

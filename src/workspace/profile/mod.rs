@@ -14,7 +14,7 @@ use crate::base::failure::{Failure, quoted_path};
 use crate::base::limits::STORED_FILE_BYTES;
 use crate::base::source::Source;
 use crate::base::text::{pretty_json, quoted};
-use crate::host::preset::{DEFAULT_PARENT, PLUGIN_PACKAGE, PLUGIN_ROW, PresetFile};
+use crate::host::preset::{DEFAULT_PARENT, PLUGIN_PACKAGE, PLUGIN_ROW, PresetFile, TextOrigin};
 use crate::output::emit::plugin::ROSTER_FILE;
 use crate::output::files::Output;
 
@@ -122,7 +122,7 @@ impl Profile {
         let mut package = OsString::from("link:");
         package.push(&self.bundle);
         self.dsh.plugin("add", &package)?;
-        let dump = PresetFile::parse(Source::decode("the dump", &self.dsh.dump()?), DEFAULT_PARENT)?;
+        let dump = PresetFile::parse(Source::decode("the dump", &self.dsh.dump()?), DEFAULT_PARENT, TextOrigin::Other)?;
         if dump.has_rolec_row() { Ok(()) } else { Err(self.switched_off()) }
     }
 

@@ -125,7 +125,8 @@ fn the_context_does_not_grow_with_the_roster() {
 
 /// Long names make the shared reach large with few files.
 fn delegating_roles(count: usize) -> Project {
-    (0..count).fold(Project::new(), |project, index| {
+    // The pinned checksums are of this host's embedded parent.
+    (0..count).fold(Project::new().file("rolec.toml", "host = 'dsh-0.2.2'"), |project, index| {
         let tools = Vec::from_iter((0..20).map(|tool| format!("mcp__server{index}__{}{tool}", "q".repeat(30))));
         project.role(&format!("r{index}"), &format!("allow: [delegate, {}]", tools.join(", ")))
     })
