@@ -11,6 +11,7 @@ use crate::base::style::{BOLD, styled};
 use crate::base::text::{counted, printable, quoted, quoted_list};
 use crate::formats::NATIVE;
 use crate::host::Platform;
+use crate::host::preset::PresetFile;
 use crate::output::emit;
 use crate::output::manifest::Target;
 use crate::output::render::report;
@@ -158,15 +159,15 @@ fn with_what_stays(outcome: Outcome, profile: Option<&Profile>) -> Verdict {
 fn summary(installed: Installed, analysis: &Analysis, dsh: &Dsh) -> String {
     let roles = analysis.roster(NATIVE.dialect, Status::Serves);
     let shipped = roles.iter().filter(|file| file.root.is_shipped).count();
-    let what = format!(
-        "{} ({} yours, {shipped} shipped) for agents on {}",
-        counted(roles.len(), "role"),
-        roles.len() - shipped,
-        quoted_list(analysis.setup.parents.iter().map(|parent| &parent.id))
-    );
+    let callers = match analysis.setup.preset.as_ref().and_then(PresetFile::stand_in_parent) {
+        Some(_) => String::new(),
+        None => format!(", for agents on {}", quoted_list(analysis.setup.parents.iter().map(|parent| &parent.id))),
+    };
+    let what =
+        format!("{} ({} yours, {shipped} shipped){callers}", counted(roles.len(), "role"), roles.len() - shipped);
     let profile = quoted(&dsh.profile);
     let (headline, next) = match installed {
-        Installed::Linked => (format!("Installed {what} into the profile {profile}."), how_to_start(dsh)),
+        Installed::Linked => (format!("Installed into the profile {profile}: {what}."), how_to_start(dsh)),
         Installed::Updated => (format!("Updated the profile {profile}: {what}."), String::new()),
         Installed::Upgraded => {
             let next = "The plugin's code changed too: restart dsh if it is running.\n";
@@ -184,7 +185,7 @@ fn how_to_start(dsh: &Dsh) -> String {
         Some(home) if home.absolute == dsh.home => String::new(),
         _ => format!(", with `DSH_HOME` set to {}", quoted_path(&dsh.home)),
     };
-    format!("A running dsh has them at once. To start one, run `dsh --profile {}`{home}.\n", printable(&dsh.profile))
+    format!("To use them, run `dsh --profile {}`{home}.\n", printable(&dsh.profile))
 }
 
 fn remove(profile: &Profile) -> Outcome {

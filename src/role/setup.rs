@@ -75,6 +75,8 @@ impl Setup {
         preset.iter().try_for_each(|file| file.add_host_tools(&chosen, &mut host))?;
         let parents: Vec<_> = chosen.into_iter().map(|chosen| Parent::new(chosen, &host)).collect::<Result<_, _>>()?;
         config.policy.check(config, &host, &parents)?;
+        // A dump that has rolec's own plugin, and not zeta's, says how the roles get to that host.
+        let is_installed = zeta_host.is_none() && preset.as_ref().is_some_and(PresetFile::has_rolec_row);
         Ok(Self {
             host,
             zeta_host,
@@ -86,7 +88,7 @@ impl Setup {
             own_keys: config.own_keys.clone(),
             policy: config.policy.clone(),
             tool_classes: config.tool_classes.clone(),
-            delivery: Delivery::RoleFiles,
+            delivery: if is_installed { Delivery::Plugin } else { Delivery::RoleFiles },
         })
     }
 
@@ -119,6 +121,9 @@ fn choose_parents<'a>(
     file: Option<&'a PresetFile>,
     embedded: &'a [Preset],
 ) -> Result<Vec<&'a Preset>, Diagnostic> {
+    if let Some(only) = file.and_then(PresetFile::stand_in_parent) {
+        return Ok(vec![only]);
+    }
     let presets = file.map_or(embedded, |file| &file.presets);
     let ids = match file {
         _ if !config.parents.is_empty() => config.parents.clone(),

@@ -7,7 +7,7 @@ import { join } from 'node:path'
 import { ScratchHome } from '../support/home.mjs'
 import { startModel } from './model.mjs'
 
-const SWITCHED_OFF = [
+export const SWITCHED_OFF = [
   // These could reach beyond this machine.
   'account-controller',
   'deepseek-account',

@@ -64,7 +64,7 @@ describe('beside a running dsh', () => {
     // A turn saves its model in the profile.
     await host.turn('standard')
     const stock = project.dumpConfig()
-    assert.match(install(project, 0), /Installed 9 roles/)
+    assert.match(install(project, 0), /Installed into the profile `web`: 9 roles/)
     await until(() => hasTool(host))
     assert.deepEqual((await runRole(host, 'scribe')).tools, ['read', 'write'])
     assert.match(install(project, 0), /is up to date/)

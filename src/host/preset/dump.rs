@@ -99,8 +99,8 @@ fn is_allowed_list(row: &Node) -> bool {
         || id(row) == Some("subagent-model-selection-settings")
 }
 
-fn is_registry(row: &Node) -> bool {
-    name(row).map_or(id(row) == Some("agent-preset-registry"), |name| name == "@deepseek-ai/dsh-agent-preset-registry")
+pub(super) fn is_registry(row: &Node) -> bool {
+    name(row).map_or(id(row) == Some("agent-preset-registry"), |name| name == super::REGISTRY)
 }
 
 fn plugin_settings(config: &Node, host: &mut Host) -> Result<(), Diagnostic> {

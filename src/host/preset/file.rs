@@ -21,6 +21,8 @@ pub struct PresetFile {
     /// The enabled rows beside the presets, in a patch or a dump.
     pub(super) host_rows: Vec<Node>,
     pub(super) disabled_rows: Vec<Node>,
+    /// The file declares none, and `presets` holds only a stand-in.
+    pub(super) has_no_presets: bool,
 }
 
 impl PresetFile {
@@ -47,7 +49,14 @@ impl PresetFile {
         let (mut rows, mut disabled_rows) = (Vec::new(), Vec::new());
         if form == PresetForm::Directory {
             let presets = vec![Preset::written(bare_id, yaml.root, source)];
-            return Ok(Self { source: source.clone(), form, presets, host_rows: rows, disabled_rows });
+            return Ok(Self {
+                source: source.clone(),
+                form,
+                presets,
+                host_rows: rows,
+                disabled_rows,
+                has_no_presets: false,
+            });
         }
         sort_rows(compose(items, form), false, &mut rows, &mut disabled_rows);
         let (declarations, host_rows): (Vec<_>, Vec<_>) = rows.into_iter().partition(is_declaration);
@@ -60,10 +69,11 @@ impl PresetFile {
             }
             presets.push(preset);
         }
-        if presets.is_empty() {
-            return Err(form.lacks_presets());
+        let has_no_presets = presets.is_empty();
+        if has_no_presets {
+            presets.push(super::no_presets::stand_in(form, &host_rows).ok_or_else(|| form.lacks_presets())?);
         }
-        Ok(Self { source: source.clone(), form, presets, host_rows, disabled_rows })
+        Ok(Self { source: source.clone(), form, presets, host_rows, disabled_rows, has_no_presets })
     }
 }
 

@@ -4,6 +4,7 @@ mod dump;
 mod file;
 mod form;
 mod host_tools;
+mod no_presets;
 mod parent;
 mod providers;
 mod role_tools;
@@ -12,11 +13,13 @@ mod setting;
 
 pub use file::PresetFile;
 pub use form::{PresetForm, TextOrigin};
+pub use no_presets::REGISTRY_ROW;
 pub use parent::{Parent, Preset};
 pub use role_tools::{PLUGIN_PACKAGE, PLUGIN_ROW};
 pub use row::{PERSONA, Row, RowKind};
 
 pub const DECLARATION: &str = "@deepseek-ai/dsh-agent-preset";
+pub const REGISTRY: &str = "@deepseek-ai/dsh-agent-preset-registry";
 /// The row list of a directory-form preset.
 pub const ROWS_FILE: &str = "agent.cordis.yml";
 /// The keys under which the releases of dsh read a persona.

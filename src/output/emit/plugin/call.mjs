@@ -81,7 +81,8 @@ function list(properties) {
  * @param {Server} server
  */
 function parentOf(ctx, agent, { parents }, server) {
-  const id = server.originalOf(ctx.agentPresets.composedPreset(agent.ctx) ?? '')
+  const noPreset = parents.find(({ plugins }) => plugins === null)?.id ?? ''
+  const id = server.originalOf(ctx.agentPresets.composedPreset(agent.ctx) ?? noPreset)
   const compiled = parents.find((parent) => parent.id === id)
   if (compiled === undefined) {
     const others = parents.map((parent) => `"${parent.id}"`).join(', ')

@@ -3,14 +3,14 @@
 mod roster;
 mod routing;
 
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::bundle::{PATCH_FILE, package_file};
 use super::preset::{Emitted, MASK_FILE, MASK_PLUGIN};
 use crate::base::failure::Failure;
 use crate::base::text::quoted;
 use crate::formats::NATIVE;
-use crate::host::preset::{PLUGIN_PACKAGE, PLUGIN_ROW};
+use crate::host::preset::{PLUGIN_PACKAGE, PLUGIN_ROW, PresetFile, REGISTRY, REGISTRY_ROW};
 use crate::output::files::{Output, OutputKind, Owner};
 use crate::output::manifest::Target;
 use crate::project::{Analysis, Project};
@@ -70,7 +70,7 @@ fn confirm_tool_name_is_free(setup: &Setup) -> Result<(), Failure> {
 /// The roster comes last, so that a running dsh never reads one that is ahead of its modules.
 pub fn files<'a>(project: &Project, analysis: &'a Analysis, targets: &[Target<'a>]) -> Vec<Output<'a>> {
     let owner = || Owner { kind: OutputKind::Plugin, parent: None, source: String::new() };
-    let patch = json!([{"insert": [{"id": PLUGIN_ROW, "name": format!("{PLUGIN_PACKAGE}/{ENTRY_FILE}")}]}]);
+    let patch = patch(&analysis.setup);
     let presets: Vec<_> = targets.iter().copied().map(Emitted::new).collect();
     let parts = presets.iter().map(Emitted::owner).collect();
     let routings = routing::of_every_role(project);
@@ -82,4 +82,13 @@ pub fn files<'a>(project: &Project, analysis: &'a Analysis, targets: &[Target<'a
         Output { parts, ..Output::new(ROSTER_FILE.to_owned(), owner(), roster) },
     ];
     modules.into_iter().chain(others).collect()
+}
+
+/// A profile without presets lacks the service that mounts them too. Its own agents never ask that service for one.
+fn patch(setup: &Setup) -> Json {
+    let stand_in = setup.preset.as_ref().and_then(PresetFile::stand_in_parent);
+    let registry =
+        stand_in.map(|parent| json!({"id": REGISTRY_ROW, "name": REGISTRY, "config": {"default": parent.id}}));
+    let plugin = json!({"id": PLUGIN_ROW, "name": format!("{PLUGIN_PACKAGE}/{ENTRY_FILE}")});
+    json!([{"insert": Vec::from_iter(registry.into_iter().chain([plugin]))}])
 }

@@ -9,7 +9,7 @@ import { fileURLToPath } from 'node:url'
  * @property {{ name: string, description: string, request: string }[]} commands
  * @property {number} maxDepth
  * @property {Record<'omitted' | 'true' | 'false', CallKind>} callKinds By the call's `run_in_background`.
- * @property {{ id: string, plugins: unknown[] }[]} parents As they were when the roles were compiled.
+ * @property {{ id: string, plugins: unknown[] | null }[]} parents As they were compiled. Null rows stand for no preset.
  * @property {Role[]} roles
  * @property {boolean} mountsAllAtStart Otherwise a preset is mounted when it is first used.
  * @property {{ id: string, name: string, description: string, plugins: unknown[] }[]} presets

@@ -15,9 +15,10 @@ use crate::formats::tool_schema::ToolSchema;
 use crate::formats::zeta::call::call_kind;
 use crate::formats::zeta::commands::{Command, Request};
 use crate::formats::{NATIVE, OfferedCommand};
-use crate::host::preset::{PLUGIN_PACKAGE, Parent};
+use crate::host::preset::{PLUGIN_PACKAGE, Parent, PresetFile};
 use crate::output::emit::preset::Emitted;
 use crate::project::Analysis;
+use crate::role::setup::Setup;
 
 const VERSION: u32 = 1;
 /// The time that dsh takes to mount presets grows with the square of their number.
@@ -68,7 +69,7 @@ pub fn render(
         commands: offer.commands.iter().map(command).collect(),
         max_depth: host.max_depth,
         call_kinds: json!({"omitted": kind(None), "true": kind(Some(true)), "false": kind(Some(false))}),
-        parents: analysis.setup.parents.iter().map(as_written).collect(),
+        parents: analysis.setup.parents.iter().map(|parent| as_written(parent, &analysis.setup)).collect(),
         roles: roles.collect(),
         mounts_all_at_start: presets.len() <= MOST_MOUNTED_AT_START,
         presets: declarations.into_iter().collect::<Result<_, _>>()?,
@@ -85,9 +86,10 @@ fn command(offered: &OfferedCommand<'_>) -> Json {
     json!({"name": name, "description": description, "request": request})
 }
 
-fn as_written(parent: &Parent) -> Box<RawValue> {
+fn as_written(parent: &Parent, setup: &Setup) -> Box<RawValue> {
     let rows: Vec<_> = parent.top_rows().filter_map(|index| parent.rows.get(index)).map(|row| &row.fields).collect();
-    one_line(&json!({"id": parent.id, "plugins": rows}))
+    let is_real = setup.preset.as_ref().and_then(PresetFile::stand_in_parent).is_none();
+    one_line(&json!({"id": parent.id, "plugins": is_real.then_some(rows)}))
 }
 
 fn one_line(value: &Json) -> Box<RawValue> {
