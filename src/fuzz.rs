@@ -57,7 +57,7 @@ pub fn yaml(bytes: &[u8]) {
     }
     if let Ok(file) = PresetFile::parse(source, "p", TextOrigin::RowsFile) {
         let _ = file.configure(&mut HOST.clone());
-        file.presets.iter().for_each(|preset| drop(Parent::new(preset, &HOST)));
+        file.presets.iter().for_each(|preset| drop(Parent::new(preset, Some(&file), &HOST)));
     }
 }
 

@@ -134,7 +134,7 @@ pub fn resolve(
     let parent = parent.unwrap_or_else(|| Preset::empty(DEFAULT_PARENT));
     let id = parent.id.clone();
     presets.insert(0, parent);
-    let parent = Parent::new(Preset::select(&presets, &id)?, &folders.host)?;
+    let parent = Parent::new(Preset::select(&presets, &id)?, None, &folders.host)?;
     let setup = Setup { call, ..host_setup(folders.host.clone(), vec![parent], caller) };
     let analysis = folders.analyse(dialect, setup)?;
     let (file, files) = analysis.about(&role)?;

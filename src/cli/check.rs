@@ -11,9 +11,8 @@ use crate::base::text::{counted, printable};
 use crate::output::json::CheckOutput;
 use crate::output::manifest::VERSION;
 use crate::output::render::{github, report, sarif};
-use crate::project::Analysis;
-use crate::project::Scope;
 use crate::project::fix::Fixed;
+use crate::project::{Analysis, Scope, fix_preset};
 use crate::resolve::roster::Status;
 use crate::workspace::terminal;
 use crate::workspace::writer::{Original, Rewrite, Unwritten, rewrite_all};
@@ -29,6 +28,7 @@ Examples:
   rolec check                          Every role folder of this project
   rolec check --fix roles/triage.md    One file, checked among its siblings
   rolec check --diff --unsafe-fixes    What all fixes would change
+  rolec check --preset my.patch.yml    That preset too, or alone where there are no roles
   rolec check --strict --format github")]
 #[command(group = clap::ArgGroup::new("fixing").args(["fix", "diff"]).multiple(true))]
 pub struct Args {
@@ -68,14 +68,16 @@ enum Format {
 pub fn run(args: &Args) -> Outcome {
     if args.watch {
         let survey = || Workspace::open_even_if_empty(&args.inputs);
-        return watch::run(&args.inputs, &[], survey, || check(args, Workspace::open(&args.inputs)?));
+        return watch::run(&args.inputs, &[], survey, || check(args, Workspace::open_to_check(&args.inputs)?));
     }
-    check(args, Workspace::open(&args.inputs)?)
+    check(args, Workspace::open_to_check(&args.inputs)?)
 }
 
 fn check(args: &Args, mut workspace: Workspace) -> Outcome {
     if args.diff {
-        let (fixed, analysis) = workspace.fix(args.unsafe_fixes);
+        let preset = workspace.fix_preset().inspect(|fixed| fix_preset::adopt(&mut workspace.project, fixed));
+        let (roles, analysis) = workspace.fix(args.unsafe_fixes);
+        let fixed: Vec<_> = preset.into_iter().chain(roles).collect();
         terminal::tell(&format!(
             "Would fix {}. That leaves {}.\n",
             counted(fixed.len(), "file"),
@@ -95,28 +97,41 @@ fn check(args: &Args, mut workspace: Workspace) -> Outcome {
 /// Fixes every file that it can, and reports the files as they then are on disk.
 fn fix(args: &Args, mut workspace: Workspace) -> Outcome {
     let mut unwritten = Vec::new();
-    for _ in 0..FIX_ATTEMPTS {
-        let analysis;
-        (unwritten, analysis) = write_fixes(args, &mut workspace);
+    if let Some(preset) = workspace.fix_preset() {
+        unwritten = write(std::slice::from_ref(&preset));
         if unwritten.is_empty() {
-            return print(args, workspace, analysis);
+            fix_preset::adopt(&mut workspace.project, &preset);
+        }
+    }
+    let (unwritten_roles, analysis) = fix_roles(args, &mut workspace)?;
+    unwritten.extend(unwritten_roles);
+    let printed = print(args, workspace, analysis);
+    if unwritten.is_empty() {
+        return printed;
+    }
+    unwritten.iter().for_each(|file| super::report(&file.failure));
+    printed?;
+    Err(Failure::new(format!("could not fix {}", counted(unwritten.len(), "file"))))
+}
+
+fn fix_roles(args: &Args, workspace: &mut Workspace) -> Result<(Vec<Unwritten>, Analysis), Failure> {
+    let mut unwritten = Vec::new();
+    for _ in 0..FIX_ATTEMPTS {
+        let (fixed, analysis) = workspace.fix(args.unsafe_fixes);
+        unwritten = write(&fixed);
+        if unwritten.is_empty() {
+            return Ok((unwritten, analysis));
         }
         workspace.reread()?;
         if !unwritten.iter().any(|file| file.is_outdated) {
             break;
         }
     }
-    let analysis = workspace.analyse(Scope::Reported);
-    let printed = print(args, workspace, analysis);
-    unwritten.iter().for_each(|file| super::report(&file.failure));
-    printed?;
-    Err(Failure::new(format!("could not fix {}", counted(unwritten.len(), "file"))))
+    Ok((unwritten, workspace.analyse(Scope::Reported)))
 }
 
-/// The analysis is of the fixed texts, whether or not they were written.
-fn write_fixes(args: &Args, workspace: &mut Workspace) -> (Vec<Unwritten>, Analysis) {
-    let (fixed, analysis) = workspace.fix(args.unsafe_fixes);
-    let bytes = parallel::map(&fixed, |file| (file.before.encode(), file.after.encode()));
+fn write(fixed: &[Fixed]) -> Vec<Unwritten> {
+    let bytes = parallel::map(fixed, |file| (file.before.encode(), file.after.encode()));
     let rewrites = fixed.iter().zip(&bytes).map(|(file, (old, new))| Rewrite {
         path: &file.path,
         old: Original { bytes: old, kind: file.kind },
@@ -127,7 +142,7 @@ fn write_fixes(args: &Args, workspace: &mut Workspace) -> (Vec<Unwritten>, Analy
         file.fixes.iter().map(|(code, title)| format!("fixed {} [{code}]: {title}\n", printable(&file.after.path)))
     });
     terminal::tell(&log.collect::<String>());
-    (written.into_iter().filter_map(Result::err).collect(), analysis)
+    written.into_iter().filter_map(Result::err).collect()
 }
 
 fn fails(args: &Args, analysis: &Analysis) -> bool {
@@ -166,7 +181,12 @@ fn summary(workspace: &Workspace, analysis: &Analysis, diagnostics: &[&Diagnosti
     let fixable = diagnostics.iter().filter(|diagnostic| diagnostic.has_safe_fix()).count();
     let hint = if fixable > 0 { format!(" `--fix` mends {fixable}.") } else { String::new() };
     let (dialects, tally) = (report::dialect_names(&workspace.dialects()), report::tally(diagnostics.iter().copied()));
-    styled(BOLD, format!("Checked {} as {dialects}: {tally}.{hint}", counted(files, "file"))) + "\n"
+    let parents = &analysis.setup.parents;
+    let checked = match &analysis.setup.preset {
+        Some(_) if files == 0 => format!("{} and no role", counted(parents.len(), "preset")),
+        _ => format!("{} as {dialects}", counted(files, "file")),
+    };
+    styled(BOLD, format!("Checked {checked}: {tally}.{hint}")) + "\n"
 }
 
 fn patch(file: &Fixed, workspace: &Workspace) -> String {
@@ -176,8 +196,13 @@ fn patch(file: &Fixed, workspace: &Workspace) -> String {
     else {
         return format!("Binary files a/{path} and b/{path} differ\n");
     };
+    if file.is_patch_secret {
+        return format!("Files a/{path} and b/{path} differ\n");
+    }
     let patch = similar::TextDiff::from_lines(&before, &after)
         .unified_diff()
+        // The lines around a preset's persona could hold a key.
+        .context_radius(if file.before.is_secret { 0 } else { 3 })
         .header(&format!("a/{path}"), &format!("b/{path}"))
         .to_string();
     if terminal::shows_results() {

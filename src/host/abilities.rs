@@ -41,6 +41,9 @@ pub struct Abilities {
 }
 
 impl Abilities {
+    /// Those of a tool that is in no class.
+    pub const UNKNOWN: Self = Self { known: 0, is_unclassified: true };
+
     pub fn has(self, ability: Ability) -> bool {
         self.known & 1 << ability as u8 != 0
     }

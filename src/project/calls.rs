@@ -25,6 +25,9 @@ impl Project {
         let setup = Setup { call, ..Setup::clone(&self.setup) };
         let lookups = Lookups::new(&setup);
         let roles: Vec<_> = self.entries.iter().filter(|it| it.file.is_reported && it.access.is_some()).collect();
-        parallel::map(&roles, |entry| FileResult::of(entry, true, &setup, &lookups)).into_iter().flatten().collect()
+        parallel::map(&roles, |entry| FileResult::of(entry, true, false, &setup, &lookups))
+            .into_iter()
+            .flatten()
+            .collect()
     }
 }

@@ -28,6 +28,8 @@ pub struct FileResult {
     /// Empty when the file was out of the scope that was asked for.
     pub diagnostics: Vec<Diagnostic>,
     is_linted: bool,
+    /// A parent has an error, which a preset that is made from it could have too.
+    pub is_parent_broken: bool,
     routing: Option<Routing>,
     summary: Arc<Summary>,
     standing: Arc<Standing>,
@@ -45,7 +47,13 @@ pub struct ResolvedRole<'a> {
 }
 
 impl FileResult {
-    pub(super) fn of(entry: &Entry, is_linted: bool, setup: &Setup, lookups: &Lookups<'_>) -> Option<Self> {
+    pub(super) fn of(
+        entry: &Entry,
+        is_linted: bool,
+        is_parent_broken: bool,
+        setup: &Setup,
+        lookups: &Lookups<'_>,
+    ) -> Option<Self> {
         let (summary, standing) = (entry.summary.as_ref()?, entry.standing.as_ref()?);
         let (mut status, mut routing, mut diagnostics) = (standing.status, None, Vec::new());
         if let Some(lints) = summary.lints.as_ref().filter(|_| is_linted) {
@@ -83,6 +91,7 @@ impl FileResult {
             status,
             diagnostics,
             is_linted,
+            is_parent_broken,
             routing,
             summary: summary.clone(),
             standing: standing.clone(),
@@ -142,7 +151,7 @@ impl FileResult {
 
     /// Its role, when that gets a manifest: every rule has run, and none found an error.
     pub fn compiled(&self) -> Option<ResolvedRole<'_>> {
-        self.role().filter(|_| self.is_linted && !has_error(&self.diagnostics))
+        self.role().filter(|_| self.is_linted && !self.is_parent_broken && !has_error(&self.diagnostics))
     }
 
     pub fn description(&self) -> Option<&str> {

@@ -22,6 +22,8 @@ pub struct Fixed {
     pub after: Source,
     /// The code and title of each fix, in the order that they were applied.
     pub fixes: Vec<(&'static str, String)>,
+    /// A changed line holds other rows of a preset, so no patch may show it.
+    pub is_patch_secret: bool,
 }
 
 /// Leaves the fixed text in the project, and returns it with the analysis that it gives.
@@ -44,7 +46,10 @@ pub fn fix_all(project: &mut Project, takes_unsafe: bool) -> (Vec<Fixed>, Analys
             let edited = RoleFile { content: Content::Bytes(after.encode().into()), ..file.file().clone() };
             project.set_file(file.root_index, &file.file().name, Some(edited));
             if let Content::OnDisk(path) = &file.file().content {
-                fixed.insert(file.id, Fixed { path: path.clone(), kind: file.kind(), before, after, fixes });
+                fixed.insert(
+                    file.id,
+                    Fixed { path: path.clone(), kind: file.kind(), before, after, fixes, is_patch_secret: false },
+                );
             } else if let Some(earlier) = fixed.get_mut(&file.id) {
                 earlier.after = after;
                 earlier.fixes.extend(fixes);

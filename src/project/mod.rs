@@ -6,6 +6,7 @@ mod analysis;
 mod calls;
 mod file_result;
 pub mod fix;
+pub mod fix_preset;
 pub mod import;
 mod summary;
 #[cfg(test)]
@@ -19,11 +20,12 @@ pub use analysis::Analysis;
 pub use file_result::{FileResult, ResolvedRole};
 use summary::Summary;
 
-use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::diagnostic::{Diagnostic, codes, has_error};
 use crate::base::dialect::Dialect;
 use crate::base::names::FileId;
 use crate::base::parallel;
 use crate::base::source::Source;
+use crate::host::preset::{Parent, PresetFile};
 use crate::resolve::access::{AccessByParent, AccessTable};
 use crate::resolve::mask::RequestedTools;
 use crate::resolve::roster::{self, Candidate, Standing, Status};
@@ -154,6 +156,16 @@ impl Project {
         }
     }
 
+    /// Takes the parents from `file`, which must say the same of the host as the file that it replaces.
+    pub fn set_parents(&mut self, file: PresetFile, is_parent: impl Fn(&str) -> bool) -> Result<(), Diagnostic> {
+        let presets = file.presets.iter().filter(|preset| is_parent(&preset.id));
+        let mut parents: Vec<_> =
+            presets.map(|preset| Parent::new(preset, Some(&file), &self.setup.host)).collect::<Result<_, _>>()?;
+        parents.sort_by(|left, right| left.id.cmp(&right.id));
+        self.change_setup(|setup| (setup.parents, setup.preset) = (parents, Some(file)));
+        Ok(())
+    }
+
     pub fn analyse(&mut self, scope: Scope<'_>) -> Analysis {
         self.analyse_with_progress(scope, &|| {})
     }
@@ -165,8 +177,10 @@ impl Project {
             self.update_roster();
         }
         self.update_access();
-        let files = self.resolve(scope);
-        Analysis { setup: self.setup.clone(), roots: self.roots.clone(), files, general: self.general_diagnostics() }
+        let about_parents = self.at_users_levels(rules::lint_parents(&self.setup));
+        let files = self.resolve(scope, has_error(&about_parents));
+        let general = [self.at_users_levels(self.general_diagnostics()), about_parents].concat();
+        Analysis { setup: self.setup.clone(), roots: self.roots.clone(), files, general }
     }
 
     fn new_entry(&mut self, root_index: usize, root: &Arc<Root>, file: RoleFile) -> Entry {
@@ -222,12 +236,12 @@ impl Project {
         }
     }
 
-    fn resolve(&mut self, scope: Scope<'_>) -> Vec<Arc<FileResult>> {
+    fn resolve(&mut self, scope: Scope<'_>, is_parent_broken: bool) -> Vec<Arc<FileResult>> {
         let lookups = Lookups::new(&self.setup);
         parallel::for_each(&mut self.entries, |entry| {
             let is_linted = entry.is_in(scope);
             if entry.result.as_ref().is_none_or(|result| !result.is_result_of(entry, is_linted)) {
-                entry.result = FileResult::of(entry, is_linted, &self.setup, &lookups).map(Arc::new);
+                entry.result = FileResult::of(entry, is_linted, is_parent_broken, &self.setup, &lookups).map(Arc::new);
             }
         });
         self.entries.iter().filter_map(|entry| entry.result.clone()).collect()
@@ -243,10 +257,11 @@ impl Project {
                     .unwrap_or_default()
             });
         let about_parents = self.setup.parents.iter().flat_map(|parent| parent.warnings.iter().cloned());
-        about_folders
-            .chain(about_parents)
-            .filter_map(|found| rules::at_users_level(found, &self.setup.levels))
-            .collect()
+        about_folders.chain(about_parents).collect()
+    }
+
+    fn at_users_levels(&self, found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        found.into_iter().filter_map(|found| rules::at_users_level(found, &self.setup.levels)).collect()
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
+use super::built_in::{BuiltInChild, mounted_rows};
 use super::mask::{Mask, RequestedTools};
 use super::reach;
 use super::rows::{self, KeptRows};
@@ -21,7 +22,7 @@ pub struct ToolAccess {
     /// What the child itself can call.
     pub own: Arc<ToolSet>,
     /// What the child of a built-in delegation tool gets, when the role has such a tool.
-    pub built_in_child: Option<Arc<ToolSet>>,
+    pub built_in_child: Option<BuiltInChild>,
     /// Its own tools and those of every agent that it can start, when it can start one.
     pub delegated: Option<Arc<ToolSet>>,
 }
@@ -36,15 +37,20 @@ impl ToolAccess {
 
     /// All but the part of the reach that depends on other roles.
     fn new(wanted: &RequestedTools, rows: Option<Arc<KeptRows>>, parent: &Parent, setup: &Setup) -> Self {
-        let (host, mask) = (&setup.host, wanted.mask(parent, &setup.host));
+        let (host, mask) = (&setup.host, wanted.mask(parent, setup));
         let mounted = rows.as_ref().map_or(&parent.offered, |rows| &rows.mounted.tools);
         let own = match wanted {
             RequestedTools::Only(names) => {
                 let admitted = names.iter().map(String::as_str).chain([RUN_CODE]);
                 let tools: BTreeSet<_> = admitted.filter(|name| mounted.contains(*name)).map(str::to_owned).collect();
+                let has_unnamed_tool = mounted_rows(rows.as_deref(), parent)
+                    .any(|row| row.preset_choice().is_some() && row.starting_tools().is_none());
                 // A name that is in the table could come only from a row that rolec cannot see.
                 let could_appear = |name: &&String| {
-                    name.starts_with("mcp__") || host.optional_host_tools.contains(*name) || parent.has_unknown_rows()
+                    name.starts_with("mcp__")
+                        || host.optional_host_tools.contains(*name)
+                        || parent.has_unknown_rows()
+                        || has_unnamed_tool
                 };
                 Reach {
                     unverified: names.difference(&tools).filter(could_appear).cloned().collect(),
@@ -58,9 +64,8 @@ impl ToolAccess {
             }
         };
         let own = Arc::new(ToolSet::new(own, parent, setup));
-        let starts_built_in = |_: &&Arc<KeptRows>| own.names().any(|tool| parent.starts_built_in(tool, host));
-        let built_in_child = rows.as_ref().filter(starts_built_in).map(|rows| rows.mounted.clone());
-        let delegated = built_in_child.as_ref().map(|child| reach::through_built_in(&own, child, parent, setup));
+        let built_in_child = BuiltInChild::of(&own, rows.as_deref(), parent, setup);
+        let delegated = built_in_child.as_ref().map(|child| reach::through_built_in(&own, &child.tools, parent, setup));
         Self { rows, mask: mask.map(Arc::new), own, built_in_child, delegated }
     }
 }
@@ -92,13 +97,15 @@ impl AccessTable {
 
     fn update_reach(&mut self, setup: &Setup) {
         let any_role = setup.parents.iter().enumerate().map(|(index, parent)| {
-            let reach = reach::of_any_role(self.by_request.values().filter_map(|access| access.get(index)));
-            let unchanged = self.any_role.get(index).filter(|old| *old.reach == reach).cloned();
-            unchanged.unwrap_or_else(|| Arc::new(ToolSet::new(reach, parent, setup)))
+            let new =
+                reach::of_any_role(self.by_request.values().filter_map(|access| access.get(index)), parent, setup);
+            let unchanged =
+                self.any_role.get(index).filter(|old| old.reach == new.reach && old.blind_spot == new.blind_spot);
+            unchanged.cloned().unwrap_or_else(|| Arc::new(new))
         });
         self.any_role = any_role.collect();
         let is_outdated = |(access, any_role): (&ToolAccess, &Arc<ToolSet>)| {
-            reach::reaches_any_role(access, &setup.host)
+            reach::reaches_any_role(access, &setup.host, setup.delivery)
                 && !access.delegated.as_ref().is_some_and(|old| Arc::ptr_eq(old, any_role))
         };
         let updated = |pair @ (access, any_role): (&ToolAccess, &Arc<ToolSet>)| match is_outdated(pair) {

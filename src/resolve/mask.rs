@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::host::preset::Parent;
-use crate::host::{Host, RUN_CODE};
+use crate::host::{Ability, RUN_CODE};
+use crate::role::setup::Setup;
 use crate::role::spec::ToolRequest;
 
 /// The delegation tools that the plugin knows by name.
@@ -31,11 +32,14 @@ impl RequestedTools {
         }
     }
 
-    pub fn mask(&self, parent: &Parent, host: &Host) -> Option<Mask> {
+    pub fn mask(&self, parent: &Parent, setup: &Setup) -> Option<Mask> {
         match self {
             Self::Only(names) => Some(Mask::Allow(names.clone())),
             Self::AllButDelegation => {
-                let on_offer = parent.delegation_tools.iter().chain([&host.tool_name]).cloned();
+                // An emitted mask outlives the dump that it was made from, and may name a tool that is not there yet.
+                let known = setup.host.abilities.get(&Ability::Delegate).filter(|_| setup.delivery.emits_presets());
+                let on_offer = parent.delegation_tools.iter().chain([&setup.host.tool_name]);
+                let on_offer = on_offer.chain(known.into_iter().flatten()).cloned();
                 Some(Mask::Deny(DELEGATION_NAMES.map(str::to_owned).into_iter().chain(on_offer).collect()))
             }
             Self::All | Self::ParentPreset => None,

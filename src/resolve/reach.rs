@@ -7,9 +7,9 @@ use super::access::ToolAccess;
 use super::tool_set::{Reach, ToolSet};
 use crate::host::Host;
 use crate::host::preset::Parent;
-use crate::role::setup::Setup;
+use crate::role::setup::{Delivery, Setup};
 
-/// A role that the root agent starts is at this depth, where it reaches furthest.
+/// A role that the root agent starts is at this depth.
 pub const ROLE_DEPTH: u32 = 1;
 
 /// Whether an agent at `depth` with these tools can start a role.
@@ -18,31 +18,34 @@ pub fn starts_roles(tools: &Reach, depth: u32, host: &Host) -> bool {
 }
 
 /// Whether a role can start any role: itself, or through the child of a built-in delegation tool.
-pub fn reaches_any_role(access: &ToolAccess, host: &Host) -> bool {
+pub fn reaches_any_role(access: &ToolAccess, host: &Host, delivery: Delivery) -> bool {
+    // A user can pick one of the plugin's presets for the root agent, which then has the role tool.
+    let depth = if delivery == Delivery::Plugin { 0 } else { ROLE_DEPTH };
     let child_starts_roles =
-        access.built_in_child.as_ref().is_some_and(|child| starts_roles(child, ROLE_DEPTH + 1, host));
-    access.rows.is_some() && starts_roles(&access.own, ROLE_DEPTH, host) || child_starts_roles
+        access.built_in_child.as_ref().is_some_and(|child| starts_roles(&child.tools, ROLE_DEPTH + 1, host));
+    access.rows.is_some() && starts_roles(&access.own, depth, host) || child_starts_roles
 }
 
 /// The role tool starts any role, so this one set is the reach of all who have that tool.
-pub fn of_any_role<'a>(roles: impl Iterator<Item = &'a ToolAccess>) -> Reach {
-    let (mut reach, mut seen_children) = (Reach::default(), HashSet::new());
+pub fn of_any_role<'a>(roles: impl Iterator<Item = &'a ToolAccess>, parent: &Parent, setup: &Setup) -> ToolSet {
+    let (mut reach, mut seen_children, mut blind_spots) = (Reach::default(), HashSet::new(), Vec::new());
     for access in roles {
         reach.add(&access.own);
-        access
-            .built_in_child
-            .iter()
-            .filter(|child| seen_children.insert(Arc::as_ptr(child)))
-            .for_each(|child| reach.add(child));
+        let child = access.built_in_child.as_ref().map(|child| &child.tools);
+        if let Some(child) = child.filter(|child| seen_children.insert(Arc::as_ptr(child))) {
+            reach.add(child);
+            blind_spots.extend(&child.blind_spot);
+        }
     }
-    reach
+    ToolSet::new(reach, parent, setup).with_blind_spot(blind_spots.into_iter().min().cloned())
 }
 
 /// Built-in delegation tools have a depth cap of their own, so `max-depth` does not hold them.
 pub fn through_built_in(own: &ToolSet, child: &Arc<ToolSet>, parent: &Parent, setup: &Setup) -> Arc<ToolSet> {
-    // The child has every known tool that the role has.
-    if own.unverified.is_empty() {
+    if own.unverified.is_empty() && own.tools.is_subset(&child.tools) {
         return child.clone();
     }
-    Arc::new(ToolSet::new(Reach { unverified: own.unverified.clone(), ..Reach::clone(child) }, parent, setup))
+    let mut reach = Reach::clone(child);
+    reach.add(own);
+    Arc::new(ToolSet::new(reach, parent, setup).with_blind_spot(child.blind_spot.clone()))
 }

@@ -42,6 +42,8 @@ pub struct ToolSet {
     pub abilities: Abilities,
     /// For each pattern in `deny-tools`, in order, how this set breaks it.
     pub denials: Vec<Option<Denial>>,
+    /// Why the set could hold any tool at all, as the words after "an agent on".
+    pub blind_spot: Option<String>,
 }
 
 #[derive(Debug)]
@@ -59,7 +61,13 @@ impl ToolSet {
             abilities: abilities.fold(Abilities::default(), Abilities::union),
             denials: setup.policy.deny_tools.iter().map(|pattern| denial(pattern, &reach, parent, setup)).collect(),
             reach: Arc::new(reach),
+            blind_spot: None,
         }
+    }
+
+    pub fn with_blind_spot(self, blind_spot: Option<String>) -> Self {
+        let abilities = if blind_spot.is_some() { self.abilities.union(Abilities::UNKNOWN) } else { self.abilities };
+        Self { abilities, blind_spot, ..self }
     }
 }
 

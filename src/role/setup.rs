@@ -15,6 +15,8 @@ pub struct Setup {
     pub host: Host,
     /// The settings that a dump's zeta plugin runs under, which `rolec.toml` cannot change.
     pub zeta_host: Option<Host>,
+    /// `host` is from rolec's own data, and not from a host file, whatever name that gives it.
+    pub is_host_built_in: bool,
     pub parents: Vec<Parent>,
     /// The user's preset file. Without one, the embedded `standard` is the parent.
     pub preset: Option<PresetFile>,
@@ -56,6 +58,7 @@ impl Setup {
             DEFAULT_HOST
         };
         let name = config.host.as_deref().unwrap_or(implied);
+        let is_host_built_in = host_file.is_none();
         let mut host = host_file
             .map(Host::with_default_classes)
             .or_else(|| Host::built_in(name))
@@ -73,11 +76,13 @@ impl Setup {
             host.withhold_tools(Need::AllowedList);
         }
         preset.iter().try_for_each(|file| file.add_host_tools(&chosen, &mut host))?;
-        let parents: Vec<_> = chosen.into_iter().map(|chosen| Parent::new(chosen, &host)).collect::<Result<_, _>>()?;
+        let parents: Vec<_> =
+            chosen.into_iter().map(|chosen| Parent::new(chosen, preset.as_ref(), &host)).collect::<Result<_, _>>()?;
         config.policy.check(config, &host, &parents)?;
         Ok(Self {
             host,
             zeta_host,
+            is_host_built_in,
             parents,
             preset,
             caller: config.caller(),
@@ -95,6 +100,7 @@ impl Setup {
         Self {
             host: host.with_default_classes(),
             zeta_host: None,
+            is_host_built_in: false,
             parents,
             preset: None,
             caller,

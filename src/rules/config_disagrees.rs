@@ -6,6 +6,7 @@ use crate::base::text::quoted;
 use crate::host::Host;
 use crate::resolve::reach::reaches_any_role;
 use crate::resolve::route::{self, Routing};
+use crate::role::setup::Delivery;
 use crate::role::spec::RouteRequest;
 
 pub const CODE: &Code = &Code {
@@ -77,7 +78,8 @@ fn depth_difference(context: &RoleContext<'_>, dumped: &Host) -> Option<String> 
     let (ours, theirs) = (host.max_depth, dumped.max_depth);
     let access = context.access.filter(|_| ours != theirs)?;
     let at_their_depth = Host { max_depth: theirs, tool_name: host.tool_name.clone(), ..Host::default() };
-    let reaches = |host| Vec::from_iter(access.iter().map(|access| reaches_any_role(access, host)));
+    let reaches =
+        |host| Vec::from_iter(access.iter().map(|access| reaches_any_role(access, host, Delivery::RoleFiles)));
     let effect = match () {
         () if theirs == 0 => "cannot be started",
         () if ours == 0 => "can be started",

@@ -5,6 +5,7 @@ mod engine;
 pub use engine::context::{AccessContext, FileContext, FolderContext, FolderFile, Lookups, RoleContext, RosterContext};
 pub use engine::ignore::Ignores;
 pub use engine::levels::{at_users_level, check_levels};
+pub use engine::parent::{RowContext, lint_parents};
 pub use engine::run::{FileLints, Report, lint_folder};
 
 use crate::base::diagnostic::{Code, Diagnostic, codes};
@@ -20,6 +21,7 @@ macro_rules! rules {
 
 rules! {
     allow_all,
+    bad_row_config,
     bad_template,
     broken_override,
     command_skipped,
@@ -27,28 +29,35 @@ rules! {
     config_disagrees,
     description_cut,
     duplicate_id,
+    edit_without_read,
     effort_key_unread,
     empty_card,
     hidden_character,
     host_skips_file,
     id_mismatch,
+    idle_delegation,
     ignored_restriction,
+    ignored_row_key,
     mask_bypassed,
     mcp_tool_unverified,
     misplaced_field,
     misread_card,
+    missing_package,
     no_frontmatter,
     no_known_tool,
     not_in_preset,
     not_read_only,
     one_platform_shell,
     other_plugins_file,
+    past_host_depth,
+    persona_key_mismatch,
     plugin_missing,
     policy_violation,
     reserved_tool,
     shadowed_role,
     shell_without_jobs,
     skipped_override,
+    stale_tool_filter,
     tool_glob,
     tool_not_offered,
     tools_not_applied,
@@ -76,6 +85,10 @@ pub enum Check {
     FileThenAccess(fn(&FileContext<'_>) -> Option<AccessCheck>),
     /// A whole role folder.
     Folder(fn(&FolderContext<'_>) -> Vec<Diagnostic>),
+    /// One row of a parent preset that the user gave.
+    Row(fn(&RowContext<'_>) -> Vec<Diagnostic>),
+    /// A fault that a role file and a parent's row can both have.
+    FileAndRow(fn(&FileContext<'_>) -> Vec<Diagnostic>, fn(&RowContext<'_>) -> Vec<Diagnostic>),
     /// The engine reports it, after every other rule has run.
     Last,
 }

@@ -74,6 +74,9 @@ fn tool_breach(
         Some(Denial::StandIn(tool)) => {
             Some(format!("{how} {}, which can stand in for the denied {}", quoted(tool), quoted(pattern)))
         }
+        None if let Some(preset) = &tools.blind_spot => {
+            Some(format!("can start an agent on {preset}, so it cannot be proved to lack {}", quoted(pattern)))
+        }
         None => (tools.open && !is_masked && may_be_unseen()).then(|| {
             format!("{how} tools that no `allow` list limits, so it cannot be proved to lack {}", quoted(pattern))
         }),

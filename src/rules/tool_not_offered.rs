@@ -4,16 +4,16 @@ use super::{Check, RoleContext};
 use crate::base::diagnostic::{Code, Diagnostic, Example, Severity, Topic};
 use crate::base::names::ToolName;
 use crate::base::source::Located;
-use crate::base::text::quoted;
+use crate::base::text::{quoted, quoted_list};
 use crate::host::SHELLS;
-use crate::host::preset::Parent;
+use crate::host::preset::{Parent, Row};
 
 pub const CODE: &Code = &Code {
     name: "tool-not-offered",
     topic: Topic::Tools,
     severity: Severity::Warning,
-    cause: "An allowed tool exists, but this parent and host do not offer it.",
-    host: "the child does not get it",
+    cause: "An allowed tool exists, but no row that rolec knows offers it under this parent and host.",
+    host: "the child gets only the tools that a row or the host registers",
     help: "remove it, or enable its row in the parent preset",
     example: Example::Fields("allow: [read, lsp]"),
 };
@@ -40,6 +40,14 @@ fn check(context: &RoleContext<'_>) -> Vec<Diagnostic> {
 }
 
 fn warning(name: &Located<ToolName>, parent: &Parent) -> Diagnostic {
+    let mut unknown_rows = parent.rows.iter().filter(|row| row.may_register_anything()).map(Row::label).peekable();
+    if unknown_rows.peek().is_some() {
+        let (tool, parent) = (quoted(&name.value), quoted(&parent.id));
+        let rows = quoted_list(unknown_rows);
+        return CODE
+            .at(name.span.clone(), format!("no known row of the parent {parent} offers {tool}, but {rows} could"))
+            .help("describe that row's plugin under `[plugins]` in rolec.toml");
+    }
     let warning =
         CODE.at(name.span.clone(), format!("the parent {} does not offer {}", quoted(&parent.id), quoted(&name.value)));
     match parent.rows.iter().find(|row| row.tools.iter().any(|tool| tool == name.value.as_str())) {

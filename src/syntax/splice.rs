@@ -52,6 +52,12 @@ impl Splice {
 
     /// The edited file, or why the edit would have done more than it was meant to.
     pub fn apply(&self, source: &Source) -> Result<Source, String> {
+        let edited = self.apply_unchecked(source)?;
+        self.confirm(source, &edited).map(|()| edited)
+    }
+
+    /// For a file that is no role file. The caller confirms the result.
+    pub fn apply_unchecked(&self, source: &Source) -> Result<Source, String> {
         let mut edits: Vec<_> = self.edits.iter().collect();
         edits.sort_by_key(|(span, _)| (span.start, span.end));
         let (mut text, mut copied) = (String::with_capacity(source.text.len()), 0);
@@ -62,7 +68,6 @@ impl Splice {
         text.push_str(source.text.get(copied..).ok_or("an edit lies outside the file")?);
         let mut edited = Source::new(&source.path, text);
         edited.encoding = if self.resaves { Encoding::Utf8 } else { source.encoding };
-        self.confirm(source, &edited)?;
         Ok(edited)
     }
 

@@ -20,7 +20,7 @@ pub mod terminal;
 pub mod writer;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use inputs::{Inputs, Settings};
 use paths::Place;
@@ -34,7 +34,8 @@ use crate::base::failure::{Failure, quoted_path};
 use crate::base::names::RoleId;
 use crate::base::text::quoted_list;
 use crate::formats::NATIVE;
-use crate::project::{Analysis, Project, Scope, fix};
+use crate::host::preset::ROWS_FILE;
+use crate::project::{Analysis, Project, Scope, fix, fix_preset};
 use crate::role::root::{Content, Root, is_shipped_path, shipped_files, stem};
 use crate::rules::at_users_level;
 use crate::syntax::declaration::role_id;
@@ -57,13 +58,33 @@ impl Workspace {
     /// Fails when the inputs hold no role.
     pub fn open(inputs: &Inputs) -> Result<Self, Failure> {
         let workspace = Self::open_even_if_empty(inputs)?;
+        if workspace.holds_roles(inputs) { Ok(workspace) } else { Err(workspace.no_roles(inputs)) }
+    }
+
+    /// With `--preset` and no role, the presets are what there is to check: all of them, unless some are chosen.
+    pub fn open_to_check(inputs: &Inputs) -> Result<Self, Failure> {
+        let mut workspace = Self::open_even_if_empty(inputs)?;
+        if workspace.holds_roles(inputs) {
+            return Ok(workspace);
+        }
+        // A PATH without roles, or a project whose rolec.toml expects some, is a mistake that CI must see.
+        let is_asked_for = |_: &_| inputs.settings.preset.is_some() && inputs.paths.is_empty() && !inputs.home;
+        let file = workspace.project.setup().preset.clone().filter(is_asked_for);
+        let file = file.ok_or_else(|| workspace.no_roles(inputs))?;
+        if workspace.configured.config.parents.is_empty() {
+            workspace.project.set_parents(file, |_| true)?;
+        }
+        Ok(workspace)
+    }
+
+    fn holds_roles(&self, inputs: &Inputs) -> bool {
         let names_file = inputs.paths.iter().any(|path| !path.is_dir());
-        let holds_roles = workspace.project.files().any(|(_, root, file)| {
+        let holds_roles = self.project.files().any(|(_, root, file)| {
             let is_markdown = [".md", ".markdown"].iter().any(|end| file.name.to_lowercase().contains(end));
             let is_read = is_markdown && (root.dialect.plugin().reads_subfolders || !file.name.contains('/'));
             file.is_reported && !file.is_readme() && (is_read || matches!(file.content, Content::Unreadable(_)))
         });
-        if names_file || holds_roles { Ok(workspace) } else { Err(workspace.no_roles(inputs)) }
+        names_file || holds_roles
     }
 
     /// An empty zeta folder will do, since its host has the shipped roles.
@@ -159,7 +180,25 @@ impl Workspace {
         (fixed, self.with_own_warnings(analysis))
     }
 
+    /// The preset file with its fixes. Neither the file nor the project is changed.
+    pub fn fix_preset(&mut self) -> Option<fix::Fixed> {
+        let path = self.preset_file()?;
+        fix_preset::fix_preset(&mut self.project, path)
+    }
+
+    /// Where the preset is, unless it came from a stream.
+    fn preset_file(&self) -> Option<PathBuf> {
+        let given = &self.configured.preset.as_ref()?.given;
+        let is_stream = given == Path::new("-") || given == Path::new("/dev/stdin") || given.starts_with("/dev/fd");
+        Some(if given.is_dir() { given.join(ROWS_FILE) } else { given.clone() })
+            .filter(|file| !is_stream && file.is_file())
+    }
+
     fn with_own_warnings(&self, mut analysis: Analysis) -> Analysis {
+        let is_in_preset = |found: &&mut Diagnostic| found.source.as_ref().is_some_and(|source| source.is_secret);
+        for found in analysis.general.iter_mut().filter(is_in_preset) {
+            found.fix.take_if(|_| self.preset_file().is_none());
+        }
         let levels = &self.project.setup().levels;
         analysis.general.extend(self.warnings.iter().filter_map(|warning| at_users_level(warning.clone(), levels)));
         analysis

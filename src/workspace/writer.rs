@@ -276,7 +276,9 @@ fn confirm_unchanged(path: &Path, expected: Expected<'_>) -> Result<(), Failure>
         Expected::Absent => None,
         Expected::Role(original) => Some(original.bytes),
     };
-    if read_if_present(path, ROLE_BYTES)?.as_deref() == expected { Ok(()) } else { Err(changed_meanwhile(path)) }
+    // A preset may be larger than any role.
+    let limit = ROLE_BYTES.max(expected.map_or(0, |bytes| bytes.len() as u64));
+    if read_if_present(path, limit)?.as_deref() == expected { Ok(()) } else { Err(changed_meanwhile(path)) }
 }
 
 fn changed_meanwhile(path: &Path) -> Failure {

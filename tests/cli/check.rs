@@ -78,7 +78,7 @@ fn a_flood_of_warnings_cannot_bury_an_error() {
 fn a_claim_to_be_read_only_counts_only_when_it_is_about_the_role() {
     let codes = |when: &str| {
         Project::new()
-            .file("roles/pebble.md", role("pebble", "allow: [edit]").replace("Counts pebbles.", when))
+            .file("roles/pebble.md", role("pebble", "allow: [read, edit]").replace("Counts pebbles.", when))
             .codes(0, "")
     };
     assert_eq!(codes("Read-only review of pebbles."), ["not-read-only"]);

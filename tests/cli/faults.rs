@@ -183,6 +183,6 @@ fn an_effort_that_the_route_lacks() {
 fn a_parent_for_another_host() {
     let project = Project::new().role("pebble", "").file("old/agent.cordis.yml", ROWS);
     project
-        .run(2, "compile --preset old --host dsh-0.2")
-        .tells("the persona row has `text`, but `dsh-0.2` reads `prefix`");
+        .run(1, "compile --preset old --host dsh-0.2")
+        .tells("the persona row of `old` has `text`, but `dsh-0.2` reads `prefix`");
 }

@@ -20,6 +20,7 @@ mod hosts;
 mod import;
 mod inputs;
 mod out;
+mod parents;
 mod plugin;
 mod policy;
 mod presets;

@@ -1,9 +1,11 @@
 //! Parent presets: the forms that they are stored in, and what their rows offer.
 
+mod children;
 mod dump;
 mod file;
 mod form;
 mod host_tools;
+mod packages;
 mod parent;
 mod providers;
 mod role_tools;
@@ -12,9 +14,10 @@ mod setting;
 
 pub use file::PresetFile;
 pub use form::{PresetForm, TextOrigin};
+pub use packages::{Kind, Packages, RowConfig};
 pub use parent::{Parent, Preset};
 pub use role_tools::{PLUGIN_PACKAGE, PLUGIN_ROW};
-pub use row::{PERSONA, Row, RowKind};
+pub use row::{PERSONA, Row, RowKind, SUBAGENT};
 
 pub const DECLARATION: &str = "@deepseek-ai/dsh-agent-preset";
 /// The row list of a directory-form preset.

@@ -7,6 +7,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
+use super::children::Surroundings;
+use super::file::{PresetFile, name};
+use super::form::PresetForm;
 use super::row::{Row, RowKind};
 use crate::base::diagnostic::{Diagnostic, codes};
 use crate::base::source::Source;
@@ -60,12 +63,21 @@ impl Preset {
         })
     }
 
+    fn rows(&self, host: &Host) -> Result<Vec<Row>, Diagnostic> {
+        let mut rows = Vec::new();
+        flatten(self, &self.plugins, None, host, &mut rows).map(|_| rows)
+    }
+
     /// Points a diagnostic at the row with this path.
     fn locate(&self, diagnostic: Diagnostic, path: &[usize]) -> Diagnostic {
         let Some((source, rows)) = &self.origin else { return diagnostic };
-        let row = path.iter().try_fold(rows, |node, &index| node.get("config").unwrap_or(node).items().get(index));
+        let row = row_at(rows, path);
         diagnostic.in_file(source).within(row.map(|row| row.span.start..source.line_at(row.span.start).end))
     }
+}
+
+fn row_at<'a>(rows: &'a Node, path: &[usize]) -> Option<&'a Node> {
+    path.iter().try_fold(rows, |node, &index| node.get("config").unwrap_or(node).items().get(index))
 }
 
 /// The preset of the agent that starts a role.
@@ -80,16 +92,28 @@ pub struct Parent {
     pub offered: BTreeSet<String>,
     /// Those of `offered` that start another agent.
     pub delegation_tools: BTreeSet<String>,
-    /// The default name of each tool that a row renames.
-    default_names: BTreeMap<String, String>,
+    pub around: Surroundings,
+    /// The default names of each tool that a row renames, here or on a child's preset.
+    default_names: BTreeMap<String, BTreeSet<String>>,
     pub warnings: Vec<Diagnostic>,
+    /// Its rows in the user's file.
+    written: Option<Node>,
 }
 
 impl Parent {
-    pub fn new(preset: &Preset, host: &Host) -> Result<Self, Diagnostic> {
-        let mut rows = Vec::new();
-        flatten(preset, &preset.plugins, None, host, &mut rows)?;
+    /// `file` is where the preset is from. Without it, rolec can see no other preset.
+    pub fn new(preset: &Preset, file: Option<&PresetFile>, host: &Host) -> Result<Self, Diagnostic> {
+        let rows = preset.rows(host)?;
+        let around = Surroundings::new(&rows, file.map(|file| file.starting_rows(host)).unwrap_or_default(), |id| {
+            file?.presets.iter().find(|other| other.id == id)?.rows(host).ok()
+        });
         let enabled = || rows.iter().filter(|row| row.is_enabled);
+        let mut default_names: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+        for row in enabled().chain(around.presets.values().flatten()) {
+            for (name, default) in host.plugins.get(&row.name).iter().flat_map(|plugin| plugin.renamed(row.config())) {
+                default_names.entry(name).or_default().insert(default);
+            }
+        }
         let opaque = rows.iter().filter(|row| row.kind == RowKind::Opaque).map(|row| {
             preset.locate(
                 codes::OPAQUE_INCLUDE.says(format!("the rows behind {} cannot be read", quoted(row.label()))),
@@ -98,20 +122,24 @@ impl Parent {
         });
         Ok(Self {
             id: preset.id.clone(),
-            persona: persona_row(preset, &rows, host)?,
+            persona: persona_row(preset, &rows)?,
             offered: rows.iter().flat_map(Row::offered).chain(&host.host_tools).cloned().collect(),
             delegation_tools: enabled()
                 .flat_map(|row| &row.delegation_tools)
                 .chain(&host.delegation_tools)
                 .cloned()
                 .collect(),
-            default_names: enabled()
-                .flat_map(|row| host.plugins.get(&row.name).map(|plugin| plugin.renamed(row.config())))
-                .flatten()
-                .collect(),
+            around,
+            written: preset.origin.as_ref().map(|(_, rows)| rows.clone()),
+            default_names,
             warnings: opaque.chain(repeated_ids(preset, &rows)?).collect(),
             rows,
         })
+    }
+
+    /// A row as it stands in the user's file.
+    pub fn written(&self, row: &Row) -> Option<&Node> {
+        row_at(self.written.as_ref()?, &row.path)
     }
 
     pub fn top_rows(&self) -> impl Iterator<Item = usize> {
@@ -124,17 +152,35 @@ impl Parent {
 
     /// What a tool can do under the name that this preset gives it.
     pub fn abilities_of(&self, tool: &str, host: &Host) -> Abilities {
-        let abilities = match self.default_names.get(tool) {
-            Some(default) if host.is_classified(tool) => host.abilities_of(default).union(host.abilities_of(tool)),
-            Some(default) => host.abilities_of(default),
-            None => host.abilities_of(tool),
-        };
+        let defaults = self.default_names.get(tool);
+        let own_name = (defaults.is_none() || host.is_classified(tool)).then_some(tool);
+        let names = defaults.into_iter().flatten().map(String::as_str).chain(own_name);
+        let abilities = names.map(|name| host.abilities_of(name)).fold(Abilities::default(), Abilities::union);
         if self.delegation_tools.contains(tool) { abilities.with(Ability::Delegate) } else { abilities }
     }
 
     /// Whether a tool starts a child that no role's mask binds.
     pub fn starts_built_in(&self, tool: &str, host: &Host) -> bool {
         self.delegation_tools.contains(tool) || tool != host.tool_name && host.abilities_of(tool).has(Ability::Delegate)
+    }
+}
+
+impl PresetFile {
+    /// Whether it shows that the host has no enabled row of this plugin.
+    pub fn is_dump_without(&self, plugin: &str) -> bool {
+        self.form == PresetForm::Dump && !self.host_rows.iter().any(|row| name(row) == Some(plugin))
+    }
+
+    /// The host's rows that delegate, or that name a preset for a child.
+    fn starting_rows(&self, host: &Host) -> Vec<Row> {
+        let read = |node: &Node| {
+            let mut written = node.to_json();
+            // A patch names a row of another file by its id alone.
+            written.as_object_mut()?.entry("name").or_insert("".into());
+            Row::read(&written, Vec::new(), None, host)
+        };
+        let rows = self.host_rows.iter().filter_map(read);
+        rows.filter(|row| !row.delegation_tools.is_empty() || row.preset_choice().is_some()).collect()
     }
 }
 
@@ -161,7 +207,7 @@ fn flatten(
     Ok(indices)
 }
 
-fn persona_row(preset: &Preset, rows: &[Row], host: &Host) -> Result<Option<usize>, Diagnostic> {
+fn persona_row(preset: &Preset, rows: &[Row]) -> Result<Option<usize>, Diagnostic> {
     let personas = || rows.iter().enumerate().filter(|(_, row)| row.kind == RowKind::Persona);
     let mut enabled = personas().filter(|(_, row)| row.is_enabled);
     let Some((index, row)) = enabled.next().or_else(|| personas().next()) else { return Ok(None) };
@@ -184,15 +230,7 @@ fn persona_row(preset: &Preset, rows: &[Row], host: &Host) -> Result<Option<usiz
             row,
         );
     }
-    let key = super::PERSONA_KEYS.into_iter().find(|key| row.config().get(key).is_some());
-    match key.filter(|key| preset.origin.is_some() && !host.persona_keys().any(|known| known == *key)) {
-        Some(key) => {
-            let message =
-                format!("the persona row has `{key}`, but {} reads {}", quoted(&host.name), quoted(&host.persona_key));
-            refuse(codes::PERSONA_KEY_MISMATCH.says(message), row)
-        }
-        None => Ok(Some(index)),
-    }
+    Ok(Some(index))
 }
 
 fn repeated_ids(preset: &Preset, rows: &[Row]) -> Result<Vec<Diagnostic>, Diagnostic> {

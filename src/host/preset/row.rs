@@ -2,11 +2,13 @@
 
 use serde_json::{Map, Value as Json};
 
+use super::children::PresetChoice;
 use crate::host::{Host, Platform, RUN_CODE};
 use crate::syntax::Node;
 use crate::syntax::declaration::PlatformGuard;
 
 pub const PERSONA: &str = "@deepseek-ai/dsh-persona";
+pub const SUBAGENT: &str = "@deepseek-ai/dsh-tool-subagent";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RowKind {
@@ -35,12 +37,15 @@ pub struct Row {
     /// What it registers when it is enabled.
     pub tools: Vec<String>,
     pub delegation_tools: Vec<String>,
+    preset_choice: Option<PresetChoice>,
     /// It brings `run_code`, or chooses whether tools are presented through it.
     pub sets_tools_mode: bool,
     /// Neither it nor a group around it is certainly disabled.
     pub is_enabled: bool,
     /// It or a group around it is on for some platforms only.
     pub is_platform_bound: bool,
+    /// It or a group around it is disabled by an expression that rolec does not understand.
+    pub is_conditional: bool,
 }
 
 impl Row {
@@ -61,9 +66,12 @@ impl Row {
             id: field("id").as_str().map(str::to_owned),
             tools: plugin.map(|plugin| plugin.registered(config)).unwrap_or_default(),
             delegation_tools: plugin.map(|plugin| plugin.delegation_tools(config)).unwrap_or_default(),
+            preset_choice: PresetChoice::read(config, plugin.is_some_and(|plugin| plugin.delegation)),
             sets_tools_mode: plugin.is_some_and(|plugin| plugin.default_names().any(|tool| tool == RUN_CODE)),
             is_enabled: group.is_none_or(|group| group.is_enabled) && !is_disabled(field("disabled"), host.platform),
             is_platform_bound: group.is_some_and(|group| group.is_platform_bound) || guard(field("disabled")).is_some(),
+            is_conditional: group.is_some_and(|group| group.is_conditional)
+                || Node::js_expression(field("disabled")).is_some() && guard(field("disabled")).is_none(),
             children: Vec::new(),
             path,
             name,
@@ -88,6 +96,18 @@ impl Row {
     /// What it adds to an agent's tools.
     pub fn offered(&self) -> &[String] {
         if self.is_enabled { &self.tools } else { &[] }
+    }
+
+    /// The presets that it puts its children on, when it is enabled and names any.
+    pub fn preset_choice(&self) -> Option<&PresetChoice> {
+        self.preset_choice.as_ref().filter(|_| self.is_enabled)
+    }
+
+    /// The tools through which it could start a child, when their names are known.
+    pub fn starting_tools(&self) -> Option<&[String]> {
+        let is_computed = |value| Node::js_expression(value).is_some();
+        let is_named = !is_computed(self.config()) && !self.config().get("toolName").is_some_and(is_computed);
+        [&self.delegation_tools, &self.tools].into_iter().find(|tools| is_named && !tools.is_empty()).map(Vec::as_slice)
     }
 
     /// Its own `disabled` is true, or is an expression that could be.

@@ -83,6 +83,8 @@ pub fn changes(old: &Role, new: &Role) -> Vec<Change> {
     } else {
         Change::new(ChangeKind::Dialect, "is now a card, which no mask binds").widens_if(true)
     };
+    // Only another release of rolec rewords a shipped role, and an upgrade must not trip a gate on stored output.
+    let is_reworded = before.persona != after.persona && !(old.is_shipped && new.is_shipped);
     let value =
         |kind, old: &Option<String>, new: &Option<String>| Change::of_value(kind, "", old.as_deref(), new.as_deref());
     let changes = [
@@ -92,7 +94,7 @@ pub fn changes(old: &Role, new: &Role) -> Vec<Change> {
         (old.dialect != new.dialect).then_some(dialect),
         value(ChangeKind::Route, &before.route, &after.route),
         value(ChangeKind::Effort, &before.effort, &after.effort),
-        (before.persona != after.persona).then(|| Change::new(ChangeKind::Persona, "has a different text")),
+        is_reworded.then(|| Change::new(ChangeKind::Persona, "has a different text")),
         value(ChangeKind::Description, &before.description, &after.description),
     ];
     changes.into_iter().flatten().collect()

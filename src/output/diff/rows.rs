@@ -44,7 +44,15 @@ pub fn of(parent: &Parent) -> Vec<Row> {
             limits,
         }
     };
-    parent.rows.iter().map(summary).collect()
+    // What rolec cannot see on a child's preset counts as an unknown row that every role keeps.
+    let blind_spots = parent.around.behind(parent.rows.iter().chain(&parent.around.host_rows)).blind_spots;
+    let unseen = blind_spots.into_iter().map(|(preset, row)| Row {
+        label: format!("a child on {preset}"),
+        digest: Digest::of(&row.map(own_fields)),
+        unknown: true,
+        limits: None,
+    });
+    parent.rows.iter().map(summary).chain(unseen).collect()
 }
 
 fn own_fields(row: &preset::Row) -> Json {

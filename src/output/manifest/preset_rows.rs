@@ -18,10 +18,10 @@ pub struct Plugins {
 
 pub fn plugins(parent: &Parent, reasons: &[Reason], host: &Host) -> Plugins {
     let persona = parent.persona.and_then(|index| parent.rows.get(index));
-    let written_key = PERSONA_KEYS.into_iter().find(|key| persona.is_some_and(|row| row.config().get(key).is_some()));
+    let written = PERSONA_KEYS.into_iter().filter(|key| persona.is_some_and(|row| row.config().get(key).is_some()));
+    let written: Vec<_> = written.map(str::to_owned).collect();
     // dsh ignores a key that it does not know, so where releases differ the persona goes under each.
-    let persona_keys =
-        written_key.map_or_else(|| host.persona_keys().map(str::to_owned).collect(), |key| vec![key.to_owned()]);
+    let persona_keys = if written.is_empty() { host.persona_keys().map(str::to_owned).collect() } else { written };
     let mut plugins = Plugins { persona_keys, ..Plugins::default() };
     plugins.rows = kept(parent, parent.top_rows(), reasons, &mut plugins.persona_path);
     if persona.is_none() {

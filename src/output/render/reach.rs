@@ -1,7 +1,7 @@
 //! What a role reaches by delegating, as a tree.
 
 use crate::base::style::listed;
-use crate::base::text::{counted, printable};
+use crate::base::text::{counted, printable, quoted_list};
 use crate::host::preset::Parent;
 use crate::host::{Ability, Host};
 use crate::output::manifest::Target;
@@ -66,12 +66,25 @@ impl Tree<'_> {
         let directly = is_first && starts_roles(&access.own, depth, self.host);
         let built_in = access.built_in_child.as_ref().map(|child| {
             let is_built_in = |tool: &&String| self.parent.starts_built_in(tool, self.host);
-            let tools = listed(access.own.names().filter(is_built_in));
+            let tools = Some(listed(access.own.names().filter(is_built_in))).filter(|tools| !tools.is_empty());
+            let tools = tools.as_deref().unwrap_or("a plugin's tool");
+            let places = [
+                child.inherits.then(|| "with every kept row".to_owned()),
+                (!child.presets.is_empty()).then(|| format!("on {}", quoted_list(&child.presets))),
+            ];
+            let places = Vec::from_iter(places.into_iter().flatten()).join(", or ");
+            let place = match places.as_str() {
+                "" => "with no mask".to_owned(),
+                _ if child.presets.is_empty() => format!("{places} and no mask"),
+                _ => format!("{places}, with no mask"),
+            };
+            let child = &child.tools;
+            let unseen = child.blind_spot.as_ref().map(|preset| Node::leaf(format!("any tool at all, on {preset}")));
             let roles =
                 (is_first && !directly && starts_roles(child, depth + 1, self.host)).then(|| self.any_role(depth + 2));
             Node {
-                label: format!("{tools} → a child with every kept row and no mask: {}", self.gain(child)),
-                children: roles.into_iter().collect(),
+                label: format!("{tools} → a child {place}: {}", self.gain(child)),
+                children: unseen.into_iter().chain(roles).collect(),
             }
         });
         directly.then(|| self.any_role(depth + 1)).into_iter().chain(built_in).collect()
@@ -80,7 +93,11 @@ impl Tree<'_> {
     fn any_role(&self, depth: u32) -> Node {
         let adds = |tools: &Reach| !tools.tools.is_subset(&self.own.tools) || tools.open && !self.own.open;
         let (wider, others): (Vec<_>, Vec<_>) = self.roles.iter().partition(|(_, access)| {
-            adds(&access.own) || access.built_in_child.as_ref().is_some_and(|child| adds(child))
+            adds(&access.own)
+                || access
+                    .built_in_child
+                    .as_ref()
+                    .is_some_and(|child| adds(&child.tools) || child.tools.blind_spot.is_some())
         });
         let node = |&&(name, access): &&(&str, &ToolAccess)| Node {
             label: format!("{name}: {}", self.gain(&access.own)),

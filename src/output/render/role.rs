@@ -24,7 +24,7 @@ pub fn show(files: &[&FileResult], analysis: &Analysis) -> Result<String, Diagno
     let targets: Vec<_> = Target::of(file, &analysis.setup).collect();
     let builder = ManifestBuilder::new(&targets);
     for target in targets {
-        sections.push(facts(&builder.build(target)?, target.routing, files));
+        sections.push(facts(&builder.build(target)?, target, files));
         if let Some(reasons) = target.reasons() {
             sections.push(section(&format!("Rows of {}", quoted(&target.parent.id)), &rows(target, reasons)));
             sections.push(section("Reach", &reach::tree(target, analysis)));
@@ -59,6 +59,9 @@ fn headline(file: &FileResult) -> String {
         (Some(reason), ..) => (BAD, format!("The host will not load {role}: this file {reason}.")),
         (_, Some(error), ..) => (BAD, format!("The host will not load {role}: {}.", error.message)),
         (_, _, Some(error), _) => (BAD, format!("The host loads {role}, but rolec refuses it: {}.", error.message)),
+        (.., Status::Serves) if file.is_parent_broken => {
+            (BAD, format!("rolec cannot compile {role}: its parent preset has an error."))
+        }
         (.., Status::Serves) => (GOOD, format!("The host loads {role}.")),
         (.., Status::Disables) => (BAD, format!("The host will not load {role}: that file disables it.")),
         _ => (BAD, format!("The host will not load {role}.")),
@@ -66,7 +69,7 @@ fn headline(file: &FileResult) -> String {
     styled(style, text)
 }
 
-fn facts(manifest: &Manifest<'_>, routing: &Routing, files: &[&FileResult]) -> String {
+fn facts(manifest: &Manifest<'_>, Target { routing, access, .. }: Target<'_>, files: &[&FileResult]) -> String {
     let mut table = Table::default();
     table.row(["dialect", &manifest.dialect.to_string()]);
     let replaced: Vec<_> =
@@ -79,6 +82,10 @@ fn facts(manifest: &Manifest<'_>, routing: &Routing, files: &[&FileResult]) -> S
     table.row(["effort", &effort(manifest, routing)]);
     table.row(["mask", &mask(manifest)]);
     table.row(["tools", &tools(manifest.tools, manifest.open)]);
+    let unverified = &access.own.unverified;
+    if !unverified.is_empty() {
+        table.row(["perhaps", &format!("{}, if something that rolec cannot see registers it", listed(unverified))]);
+    }
     let persona =
         format!("{} bytes: {}", manifest.persona.len(), quoted(manifest.persona.lines().next().unwrap_or_default()));
     table.row(["persona", &persona]);
@@ -186,6 +193,12 @@ fn assumptions(dialect: Dialect, setup: &Setup) -> String {
     table.row(["host", &format!("{}{caveat}", host.name)]);
     table.row(["parent", &format!("{parents}, from {origin}")]);
     table.row(["platform", host.platform.map_or("any: rows for each platform count", |platform| platform.name())]);
+    if dialect.plugin().enforces_tools {
+        table.row([
+            "tools mode",
+            "as configured; under the zeta plugin, `DSH_TOOLS_MODE` can switch it and bring run_code",
+        ]);
+    }
     table.row(["caller", caller.as_deref().unwrap_or("unknown; `[caller]` in rolec.toml describes it")]);
     table.render("  ")
 }

@@ -4,10 +4,11 @@ use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::text::quoted;
 use crate::role::config::Config;
 use crate::role::levels::{Level, Levels};
-use crate::rules::{find_code, nearest_code, other_plugins_file, unknown_key, unread_key};
+use crate::rules::{find_code, missing_package, nearest_code, other_plugins_file, unknown_key, unread_key};
 
 /// Any other error stops a role from compiling for a reason that no setting can remove.
-const LOWERABLE_ERRORS: [&Code; 3] = [unknown_key::CODE, unread_key::CODE, other_plugins_file::CODE];
+const LOWERABLE_ERRORS: [&Code; 4] =
+    [missing_package::CODE, unknown_key::CODE, unread_key::CODE, other_plugins_file::CODE];
 
 pub fn check_levels(config: &Config) -> Result<(), Diagnostic> {
     config.lint.0.iter().try_for_each(|(name, &level)| {

@@ -3,5 +3,6 @@
 pub mod context;
 pub mod ignore;
 pub mod levels;
+pub mod parent;
 pub mod run;
 mod safe_fixes;

@@ -56,7 +56,7 @@ impl FileLints {
         }
         for (_, check) in RULES {
             match check {
-                Check::File(check) => lints.diagnostics.extend(check(file)),
+                Check::File(check) | Check::FileAndRow(check, _) => lints.diagnostics.extend(check(file)),
                 Check::FileThenAccess(check) => lints.access_checks.extend(check(file)),
                 _ => {}
             }

@@ -22,12 +22,6 @@ codes! {
         help: "correct the preset",
         example: Words("A row without `name`, or two persona rows."),
     }
-    PERSONA_KEY_MISMATCH = Error "persona-key-mismatch" {
-        cause: "The parent's persona row uses a key that this version of dsh does not read.",
-        host: "the child would run without its persona",
-        help: "pass the `--host` that the preset was written for",
-        example: Words("A parent with persona `text`, and `--host dsh-0.2`."),
-    }
     MISSING_ORIGINAL = Error "missing-original" {
         cause: "The parent is a role preset, and the preset that it was made from is absent.",
         host: "the host lowers roles from the original",
