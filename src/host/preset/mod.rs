@@ -1,10 +1,12 @@
 //! Parent presets: the forms that they are stored in, and what their rows offer.
 
+mod children;
 mod dump;
 mod file;
 mod form;
 mod host_tools;
 mod no_presets;
+mod packages;
 mod parent;
 mod providers;
 mod role_tools;
@@ -14,9 +16,10 @@ mod setting;
 pub use file::PresetFile;
 pub use form::{PresetForm, TextOrigin};
 pub use no_presets::REGISTRY_ROW;
+pub use packages::{Kind, Packages, RowConfig};
 pub use parent::{Parent, Preset};
 pub use role_tools::{PLUGIN_PACKAGE, PLUGIN_ROW};
-pub use row::{PERSONA, Row, RowKind};
+pub use row::{PERSONA, Row, RowKind, SUBAGENT};
 
 pub const DECLARATION: &str = "@deepseek-ai/dsh-agent-preset";
 pub const REGISTRY: &str = "@deepseek-ai/dsh-agent-preset-registry";
