@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use abilities::{Abilities, Ability};
 pub use catalog::{Caller, EFFORT_LEVELS, Listing, Model, Route, not_an_effort_level};
 pub use mcp::McpServers;
-pub use tool_table::{Need, Plugin, RUN_CODE};
+pub use tool_table::{MODEL_LIST_TOOL, Need, Plugin, RUN_CODE};
 
 use crate::base::diagnostic::{Diagnostic, codes};
 use crate::base::text::{quoted, quoted_list};
@@ -54,6 +54,9 @@ pub struct Host {
     pub optional_host_tools: BTreeSet<String>,
     /// Tools that only other releases have. A policy can name them, and no row offers them.
     pub other_release_tools: BTreeSet<String>,
+    /// The tools that their rows would register, and what the host lacks for that.
+    #[serde(skip)]
+    pub withheld_tools: BTreeMap<String, Need>,
     /// Absent without a dump.
     #[serde(skip)]
     pub mcp_servers: Option<McpServers>,
@@ -110,6 +113,7 @@ impl Default for Host {
             host_tools: BTreeSet::new(),
             optional_host_tools: BTreeSet::new(),
             other_release_tools: BTreeSet::new(),
+            withheld_tools: BTreeMap::new(),
             mcp_servers: None,
             delegation_tools: BTreeSet::new(),
             abilities: BTreeMap::new(),

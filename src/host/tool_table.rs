@@ -12,6 +12,9 @@ use crate::syntax::Node;
 /// The tool that no mask holds.
 pub const RUN_CODE: &str = "run_code";
 
+/// The tool that shows the allowed list of models.
+pub const MODEL_LIST_TOOL: &str = "list_subagent_models";
+
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Plugin {
@@ -58,6 +61,16 @@ pub enum Need {
     McpServer,
     /// The plugin market's own row is on.
     PluginMarket,
+}
+
+impl Need {
+    pub fn how_to_meet(self) -> &'static str {
+        match self {
+            Self::AllowedList => "switch on dsh's allowed list of models for subagents",
+            Self::McpServer => "add an MCP server to dsh",
+            Self::PluginMarket => "add the plugin market bundle to dsh",
+        }
+    }
 }
 
 impl Tool {
@@ -116,6 +129,7 @@ impl Host {
         let has_need = |tool: &mut Tool| matches!(tool, Tool::Configured(tool) if tool.needs == Some(need));
         for tool in self.plugins.values_mut().flat_map(|plugin| plugin.tools.extract_if(.., has_need)) {
             self.optional_host_tools.insert(tool.default_name().to_owned());
+            self.withheld_tools.insert(tool.default_name().to_owned(), need);
         }
     }
 

@@ -9,8 +9,8 @@ use super::reach;
 use super::rows::{self, KeptRows};
 use super::tool_set::{Reach, ToolSet};
 use crate::base::parallel;
-use crate::host::RUN_CODE;
 use crate::host::preset::Parent;
+use crate::host::{MODEL_LIST_TOOL, RUN_CODE};
 use crate::role::setup::Setup;
 
 /// A role's tools under one parent. Its parts are shared with other roles, so a clone is cheap.
@@ -52,11 +52,9 @@ impl ToolAccess {
                         || parent.has_unknown_rows()
                         || has_unnamed_tool
                 };
-                Reach {
-                    unverified: names.difference(&tools).filter(could_appear).cloned().collect(),
-                    tools,
-                    open: false,
-                }
+                let unmasked = beside_model_list(names, parent, setup).filter(|tool| !tools.contains(*tool));
+                let unverified = names.difference(&tools).filter(could_appear).chain(unmasked).cloned().collect();
+                Reach { unverified, tools, open: false }
             }
             _ => {
                 let admitted = mounted.iter().filter(|tool| mask.as_ref().is_none_or(|mask| mask.admits(tool)));
@@ -68,6 +66,19 @@ impl ToolAccess {
         let delegated = built_in_child.as_ref().map(|child| reach::through_built_in(&own, &child.tools, parent, setup));
         Self { rows, mask: mask.map(Arc::new), own, built_in_child, delegated }
     }
+}
+
+/// The delegation tools that come with [`MODEL_LIST_TOOL`]. Their row puts both in the agent's own scope, where
+/// the zeta plugin's mask hides nothing.
+fn beside_model_list<'a>(
+    allowed: &BTreeSet<String>,
+    parent: &'a Parent,
+    setup: &Setup,
+) -> impl Iterator<Item = &'a String> {
+    let keeps_row = allowed.contains(MODEL_LIST_TOOL) && !setup.delivery.emits_presets();
+    let rows = parent.rows.iter().filter(move |row| keeps_row && row.is_enabled);
+    rows.filter(|row| row.config().get("modelSelectionSettings").is_some_and(|value| value != false))
+        .flat_map(|row| &row.delegation_tools)
 }
 
 /// The access of every role that one plugin serves.

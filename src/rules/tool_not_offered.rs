@@ -5,8 +5,8 @@ use crate::base::diagnostic::{Code, Diagnostic, Example, Severity, Topic};
 use crate::base::names::ToolName;
 use crate::base::source::Located;
 use crate::base::text::{quoted, quoted_list};
-use crate::host::SHELLS;
 use crate::host::preset::{Parent, Row};
+use crate::host::{Host, SHELLS};
 
 pub const CODE: &Code = &Code {
     name: "tool-not-offered",
@@ -34,12 +34,13 @@ fn check(context: &RoleContext<'_>) -> Vec<Diagnostic> {
                 && context.is_known_tool(name)
                 && !(has_a_shell && SHELLS.contains(&name) && is_for_other_platform(name))
         };
-        warnings.extend(names().filter(|name| is_missed(&name.value)).map(|name| warning(name, parent).under(index)));
+        let missed = names().filter(|name| is_missed(&name.value));
+        warnings.extend(missed.map(|name| warning(name, parent, &context.setup.host).under(index)));
     }
     warnings
 }
 
-fn warning(name: &Located<ToolName>, parent: &Parent) -> Diagnostic {
+fn warning(name: &Located<ToolName>, parent: &Parent, host: &Host) -> Diagnostic {
     let mut unknown_rows = parent.rows.iter().filter(|row| row.may_register_anything()).map(Row::label).peekable();
     if unknown_rows.peek().is_some() {
         let (tool, parent) = (quoted(&name.value), quoted(&parent.id));
@@ -52,6 +53,16 @@ fn warning(name: &Located<ToolName>, parent: &Parent) -> Diagnostic {
         CODE.at(name.span.clone(), format!("the parent {} does not offer {}", quoted(&parent.id), quoted(&name.value)));
     match parent.rows.iter().find(|row| row.tools.iter().any(|tool| tool == name.value.as_str())) {
         Some(row) => warning.help(format!("its row {} is disabled", quoted(row.label()))),
-        None => warning,
+        None => match host.withheld_tools.get(name.value.as_str()) {
+            Some(need) => warning.help(format!("remove it, or {} and pass a new dump", need.how_to_meet())),
+            None if host
+                .plugins
+                .values()
+                .any(|plugin| plugin.default_names().any(|tool| tool == name.value.as_str())) =>
+            {
+                warning.help("remove it, or add its row to the parent or its bundle to dsh, and pass a new dump")
+            }
+            None => warning,
+        },
     }
 }

@@ -50,7 +50,10 @@ fn check(context: &RoleContext<'_>) -> Vec<Diagnostic> {
 fn undeclared_server(name: &Located<ToolName>, server: &str, context: &RoleContext<'_>) -> Option<Diagnostic> {
     let servers = context.setup.host.mcp_servers.as_ref().filter(|servers| servers.rules_out(&name.value))?;
     let message = format!("there is no tool {}: the dump has no MCP server {}", quoted(&name.value), quoted(server));
-    let help = format!("correct the name, or add the server to dsh; its servers are {}", quoted_list(&servers.names));
+    let help = match servers.names.is_empty() {
+        true => "add the server to dsh, and pass a new dump".to_owned(),
+        false => format!("correct the name, or add the server to dsh; it has {}", quoted_list(&servers.names)),
+    };
     Some(CODE.at(name.span.clone(), message).help(help))
 }
 

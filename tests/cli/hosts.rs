@@ -40,9 +40,17 @@ fn without_a_dump_a_tool_of_an_optional_bundle_counts_for_the_policy() {
 #[test]
 fn the_model_list_tool_comes_with_the_allowed_list() {
     let project = Project::new().role("pebble", "allow: [read, list_subagent_models]");
-    assert_eq!(project.codes(0, ""), ["tool-not-offered"]);
+    project.run(0, "check").prints("tool-not-offered").prints("switch on dsh's allowed list");
     project.write("rolec.toml", "allowed-routes = ['deepseek-official/deepseek-flash']");
-    assert!(project.manifest("pebble", "")["tools"].as_array().unwrap().contains(&json!("list_subagent_models")));
+    project.run(0, "check --strict");
+    assert_eq!(project.manifest("pebble", "")["tools"], json!(["list_subagent_models", "read"]));
+}
+
+#[test]
+fn the_model_list_tool_brings_subagent_past_the_zeta_plugins_mask() {
+    let config = "allowed-routes = ['deepseek-official/deepseek-flash']\n[policy]\ndeny-tools = ['write']";
+    let project = Project::new().file("rolec.toml", config).role("pebble", "allow: [read, list_subagent_models]");
+    project.run(1, "check").prints("can start an agent that has `write`");
 }
 
 #[test]

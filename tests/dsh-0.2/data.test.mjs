@@ -263,6 +263,18 @@ describe('each row of the tool table, alone and with each of its switches turned
     const inTable = Object.keys(DATA.plugins).flatMap((row) => (HOST_ROWS.includes(row) ? [] : toolsOfRow(row)))
     assert.deepEqual(seen, sorted([...inTable, 'renamed']))
   })
+
+  it("leaves, past a mask like the zeta plugin's, no tool that rolec does not count", async () => {
+    const allow = ['read', 'list_subagent_models']
+    const [{ tools, reach }] = host.compile({ lister: { allow } }).manifests
+    const visible = await host.evaluate(async (ctx, cwd) => {
+      await ctx.sessionController.create({ sessionId: 'masked', cwd, agentPreset: 'standard' })
+      const agent = ctx.agents.get('masked')
+      agent.ctx.get('tools').restrict({ allow: ['read'] })
+      return ctx.tools.schemas(agent).map(({ name }) => name)
+    }, host.home.workspace)
+    assert.deepEqual(sorted(visible), sorted([...tools, ...reach.unverified]))
+  })
 })
 
 function stockRoute() {

@@ -9,12 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::change::{Change, ChangeKind, names};
 use super::digest::{Digest, json};
 use crate::base::parallel;
+use crate::host::MODEL_LIST_TOOL;
 use crate::resolve::access::ToolAccess;
 use crate::resolve::mask::Mask;
 use crate::resolve::tool_set::Reach;
-
-/// It comes with an allowed list and only shows that list, whose own changes are judged apart.
-const MODEL_LIST_TOOL: &str = "list_subagent_models";
 
 /// What roles with one allow list share. The fields are a manifest's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -160,6 +158,7 @@ pub fn changes(old: &Grant, new: &Grant, difference: &ReachDifference) -> Vec<Ch
     let note = if new.tools.is_empty() { "now has no tools" } else { "" };
     let tools = Change::of_names(ChangeKind::Tools, note, &names(&old.tools), &names(&new.tools));
     let judged = |change: Change| {
+        // That tool comes with an allowed list and only shows it. The list's own changes are judged apart.
         let widens = change.gained.iter().any(|tool| tool != MODEL_LIST_TOOL);
         change.widens_if(widens)
     };
