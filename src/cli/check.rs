@@ -1,6 +1,7 @@
 //! `rolec check`.
 
 use std::io::Write;
+use std::ops::ControlFlow;
 
 use super::{Outcome, Verdict, watch};
 use crate::base::diagnostic::{Diagnostic, Severity};
@@ -68,7 +69,8 @@ enum Format {
 pub fn run(args: &Args) -> Outcome {
     if args.watch {
         let survey = || Workspace::open_even_if_empty(&args.inputs);
-        return watch::run(&args.inputs, &[], survey, || check(args, Workspace::open_to_check(&args.inputs)?));
+        let act = || check(args, Workspace::open_to_check(&args.inputs)?).map(|_| ControlFlow::Continue(()));
+        return watch::run(&args.inputs, &[], survey, act);
     }
     check(args, Workspace::open_to_check(&args.inputs)?)
 }

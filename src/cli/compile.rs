@@ -14,8 +14,7 @@ use crate::output::files::{OutputKind, Owner, manifest_file};
 use crate::output::json::write_compiled;
 use crate::output::manifest::{ManifestBuilder, Target};
 use crate::output::render::{report, roster};
-use crate::project::Analysis;
-use crate::project::Scope;
+use crate::project::{Analysis, FileResult, Scope};
 use crate::resolve::roster::Status;
 use crate::role::root::is_shipped_path;
 use crate::role::setup::Delivery;
@@ -110,7 +109,13 @@ pub fn open_for_plugin(inputs: &Inputs) -> Result<Workspace, Failure> {
 /// Notes stay in the manifests, where they cost a build log nothing.
 pub fn findings(analysis: &Analysis) -> String {
     let is_told = |found: &&Diagnostic| found.severity > Severity::Note || found.code == not_in_preset::CODE;
-    report::diagnostics(analysis.diagnostics().filter(is_told), true)
+    // The plugin brings the shipped roles unasked, and their warnings are not the user's to mend.
+    let is_unasked = |file: &FileResult| file.root.is_shipped && analysis.setup.delivery == Delivery::Plugin;
+    let in_files = analysis.reported().flat_map(|file| {
+        let is_unasked = is_unasked(file);
+        file.diagnostics.iter().filter(move |found| found.is_error() || !is_unasked)
+    });
+    report::diagnostics(analysis.general.iter().chain(in_files).filter(is_told), true)
 }
 
 fn update(folder: &Path, args: &Args, workspace: &Workspace, analysis: &Analysis, targets: &[Target<'_>]) -> Outcome {

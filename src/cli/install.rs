@@ -1,6 +1,8 @@
 //! `rolec install`.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use super::compile::{findings, open_for_plugin};
@@ -10,15 +12,15 @@ use crate::base::failure::{Failure, quoted_path};
 use crate::base::style::{BOLD, styled};
 use crate::base::text::{counted, printable, quoted, quoted_list};
 use crate::formats::NATIVE;
-use crate::host::Platform;
 use crate::host::preset::PresetFile;
+use crate::host::{DEFAULT_HOST, Platform};
 use crate::output::emit;
 use crate::output::manifest::Target;
 use crate::output::render::report;
 use crate::project::{Analysis, Scope};
 use crate::resolve::roster::Status;
 use crate::workspace::paths::Place;
-use crate::workspace::profile::{Dsh, Installed, Profile};
+use crate::workspace::profile::{Dsh, Installed, Profile, Sources, runs_roles};
 use crate::workspace::{Configured, Inputs, Settings, Workspace, terminal};
 
 /// Compile roles against the dsh on PATH, and put them into one of its profiles
@@ -99,39 +101,52 @@ pub fn run(args: &Args) -> Outcome {
     if args.remove {
         return remove(&profile);
     }
-    let version = if configured.config.host.is_some() { Ok(()) } else { profile.dsh.confirm_known_version() };
-    let inputs = match version.and_then(|()| profile.dsh.dump()) {
-        Ok(dump) => args.inputs_under(dump),
-        Err(failure) => return Ok(with_what_stays(Err(failure), Some(&profile))),
-    };
-    if !args.watch {
-        return Ok(with_what_stays(install(&profile, &inputs), Some(&profile)));
+    // Naming the default host in rolec.toml says nothing about this dsh.
+    let is_vouched_for = args.host.is_some() || configured.config.host.is_some_and(|host| host != DEFAULT_HOST);
+    if let Some(failure) = (!is_vouched_for).then(|| profile.dsh.confirm_known_version().err()).flatten() {
+        return Ok(with_what_stays(Err(failure), Some(&profile)));
     }
+    if args.watch {
+        return watch(args, &profile);
+    }
+    let outcome = profile.lock().and_then(|_lock| install(&profile, &args.inputs_under(profile.dsh.dump()?)));
+    Ok(with_what_stays(outcome, Some(&profile)))
+}
+
+fn watch(args: &Args, profile: &Profile) -> Outcome {
     // The latest dump serves to find the folders to watch. Each install takes a new one.
-    let latest = RefCell::new(inputs);
+    let latest = match profile.lock().and_then(|_lock| profile.dsh.dump()) {
+        Ok(dump) => RefCell::new(args.inputs_under(dump)),
+        Err(failure) => return Ok(with_what_stays(Err(failure), Some(profile))),
+    };
+    let was_running = Cell::new(false);
     let survey = || Workspace::open_even_if_empty(&latest.borrow());
     watch::run(&args.inputs(), &profile.settings_files(), survey, || {
-        let outcome = profile.dsh.dump().and_then(|dump| {
+        let _lock = profile.lock()?;
+        let dump = profile.dsh.dump();
+        if was_running.get() && dump.as_ref().is_ok_and(|dump| runs_roles(dump).is_ok_and(|runs| !runs)) {
+            terminal::tell("The roles were removed from the profile, or switched off, so this watch ends.\n");
+            return Ok(ControlFlow::Break(()));
+        }
+        let outcome = dump.and_then(|dump| {
             latest.replace(args.inputs_under(dump));
-            install(&profile, &latest.borrow())
+            install(profile, &latest.borrow())
         });
-        Ok(with_what_stays(outcome, Some(&profile)))
+        was_running.set(with_what_stays(outcome, Some(profile)) == Verdict::Fine || was_running.get());
+        Ok(ControlFlow::Continue(()))
     })
 }
 
+/// The caller holds the profile's lock.
 fn install(profile: &Profile, inputs: &Inputs) -> Outcome {
-    let _lock = profile.lock()?;
     let mut workspace = open_for_plugin(inputs)?;
-    let real = |place: &Place| place.absolute.canonicalize().ok();
-    let sources: Vec<_> = workspace.native_roots().filter_map(|(.., place)| real(place)).collect();
-    let projects: Vec<_> = workspace.searched.iter().filter_map(real).collect();
-    profile.confirm_covers_installed(|folder| {
-        sources.iter().any(|source| source == folder) || projects.iter().any(|project| folder.starts_with(project))
-    })?;
+    let sources = Sources::of(&workspace);
+    profile.installed_sources()?.map_or(Ok(()), |installed| sources.confirm_replaces(&installed))?;
     let analysis = workspace.analyse(Scope::Reported);
     terminal::tell(&findings(&analysis));
     if analysis.has_error() {
-        terminal::tell(&(styled(BOLD, format!("Found {}.", report::tally(analysis.diagnostics()))) + "\n"));
+        let errors = analysis.diagnostics().filter(|found| found.is_error());
+        terminal::tell(&(styled(BOLD, format!("Found {}.", report::tally(errors))) + "\n"));
         return Ok(Verdict::Findings);
     }
     let outputs = emit::plugin::files(&workspace.project, &analysis, &Target::all(&analysis));
@@ -163,8 +178,12 @@ fn summary(installed: Installed, analysis: &Analysis, dsh: &Dsh) -> String {
         Some(_) => String::new(),
         None => format!(", for agents on {}", quoted_list(analysis.setup.parents.iter().map(|parent| &parent.id))),
     };
-    let what =
-        format!("{} ({} yours, {shipped} shipped){callers}", counted(roles.len(), "role"), roles.len() - shipped);
+    let folders: BTreeSet<_> = roles.iter().filter(|file| !file.root.is_shipped).map(|file| &file.root.path).collect();
+    let own = match roles.len() - shipped {
+        0 => "none of your own was found".to_owned(),
+        count => format!("{count} from {}", quoted_list(folders)),
+    };
+    let what = format!("{} ({shipped} shipped, {own}){callers}", counted(roles.len(), "role"));
     let profile = quoted(&dsh.profile);
     let (headline, next) = match installed {
         Installed::Linked => (format!("Installed into the profile {profile}: {what}."), how_to_start(dsh)),

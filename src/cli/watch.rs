@@ -1,26 +1,28 @@
 //! `--watch`. It watches folders and not files, so an editor that saves by rename is still seen.
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use notify_debouncer_full::notify::RecursiveMode;
 use notify_debouncer_full::{DebounceEventResult, new_debouncer};
 
-use super::Outcome;
+use super::{Outcome, Verdict};
 use crate::base::failure::Failure;
+use crate::role::root::Content;
 use crate::workspace::paths::Place;
 use crate::workspace::terminal;
 use crate::workspace::{Inputs, Workspace, discovery, nearest_config};
 
 const SETTLING_TIME: Duration = Duration::from_millis(100);
 
-/// Runs `act` at once and after each change. `survey` finds what to watch, and `host_files` are watched too.
+/// Runs `act` at once and after each change, until it breaks. `survey` finds what to watch, and `host_files` are watched too.
 pub fn run(
     inputs: &Inputs,
     host_files: &[PathBuf],
     survey: impl Fn() -> Result<Workspace, Failure>,
-    act: impl Fn() -> Outcome,
+    act: impl Fn() -> Result<ControlFlow<()>, Failure>,
 ) -> Outcome {
     if inputs.settings.preset.as_deref() == Some(Path::new("-")) {
         return Err(Failure::with_help("`--watch` cannot read stdin a second time", "give `--preset` a file"));
@@ -52,8 +54,10 @@ pub fn run(
                 watcher.watch(folder, mode).map_err(Failure::to("watch", folder))?;
             }
         }
-        if let Err(failure) = act() {
-            super::report(&failure);
+        match act() {
+            Ok(ControlFlow::Break(())) => return Ok(Verdict::Fine),
+            Ok(ControlFlow::Continue(())) => {}
+            Err(failure) => super::report(&failure),
         }
         terminal::tell("Watching for changes. Ctrl-C stops.\n");
         changes.iter().find(|events| watched.is_touched_by(events, host_files));
@@ -93,10 +97,18 @@ impl Watched {
         let config = configured.file.clone().unwrap_or_else(|| configured.folder.join(crate::role::config::FILE_NAME));
         let rows = configured.preset.as_ref().map(|preset| preset.join(crate::host::preset::ROWS_FILE));
         let files = [Some(config), configured.preset.clone(), rows, configured.host.clone()];
+        let named: Vec<_> = files.into_iter().flatten().map(|place| place.absolute).collect();
+        let linked_roles = workspace.project.files().filter_map(|(.., file)| match &file.content {
+            Content::OnDisk(path) if file.is_symlink => Some(path),
+            _ => None,
+        });
+        // A save through a link shows only where the link leads.
+        let links = named.iter().filter(|file| file.is_symlink()).chain(linked_roles);
+        let targets: Vec<_> = links.filter_map(|link| link.canonicalize().ok()).collect();
         Self {
             roots: workspace.folders.iter().map(|place| place.absolute.clone()).collect(),
             projects: workspace.searched.iter().map(|place| place.absolute.clone()).collect(),
-            files: files.into_iter().flatten().map(|place| place.absolute).collect(),
+            files: [named, targets].concat(),
             is_stale: false,
         }
     }

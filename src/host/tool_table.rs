@@ -98,6 +98,10 @@ impl Plugin {
         self.tools.iter().map(Tool::default_name)
     }
 
+    pub fn can_rename(&self) -> bool {
+        self.tools.iter().any(|tool| matches!(tool, Tool::Configured(ConfiguredTool { name_key: Some(_), .. })))
+    }
+
     /// The tools that this config renames, each as its new name and its default one.
     pub fn renamed(&self, config: &Json) -> Vec<(String, String)> {
         let names = self.tools.iter().filter_map(|tool| Some((tool.registered(config)?, tool.default_name())));

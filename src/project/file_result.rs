@@ -61,7 +61,7 @@ impl FileResult {
             let plugin = entry.root.dialect.plugin();
             let is_refused = report.refuses_file();
             status = if is_refused { Status::Refused } else { status };
-            report.lint_standing(&RosterContext { file: &summary.file, plugin, reading, standing, is_refused });
+            report.lint_standing(&RosterContext { file: &summary.file, plugin, reading, standing, is_refused, setup });
             // A refused file is resolved too, as far as it can be read, so that all its faults show at once.
             let is_resolved = matches!(status, Status::Serves | Status::Refused);
             if let Some(role) = reading.spec.as_ref().filter(|role| is_resolved && !role.is_disabled) {

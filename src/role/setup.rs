@@ -87,7 +87,7 @@ impl Setup {
             is_host_built_in,
             parents,
             preset,
-            caller: config.caller(),
+            caller: config.caller().filter(|_| !is_installed),
             call: Call::default(),
             levels: config.lint.clone(),
             own_keys: config.own_keys.clone(),

@@ -17,8 +17,13 @@ pub const CODE: &Code = &Code {
 pub const CHECK: Check = Check::Roster(check);
 
 fn check(file: &RosterContext<'_>) -> Vec<Diagnostic> {
-    let skip = file.reading.skip.as_deref().filter(|skip| {
-        matches!(skip.kind, SkipKind::Misplaced | SkipKind::SavedDifferently) && !file.standing.is_skipped_override()
-    });
+    let is_passed_over = |kind| match kind {
+        SkipKind::Misplaced => true,
+        // Where rolec writes the presets, it is rolec that reads the file.
+        SkipKind::SavedDifferently => !file.setup.delivery.emits_presets(),
+        _ => false,
+    };
+    let skip =
+        file.reading.skip.as_deref().filter(|it| is_passed_over(it.kind) && !file.standing.is_skipped_override());
     Vec::from_iter(skip.map(|skip| skip.annotate(CODE.says(format!("this file {}", skip.reason)))))
 }

@@ -19,7 +19,7 @@ pub const CODE: &Code = &Code {
 
 pub const CHECK: Check = Check::Roster(check);
 
-fn check(&RosterContext { file, plugin, reading, standing, is_refused }: &RosterContext<'_>) -> Vec<Diagnostic> {
+fn check(&RosterContext { file, plugin, reading, standing, is_refused, .. }: &RosterContext<'_>) -> Vec<Diagnostic> {
     let has_error = is_refused || standing.remarks.iter().any(|remark| matches!(remark, Remark::MissesOverride(_)));
     let id = reading.id.as_ref().filter(|id| {
         plugin.naming == Naming::ById

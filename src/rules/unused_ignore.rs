@@ -41,6 +41,7 @@ pub fn check<'a>(unused: impl Iterator<Item = &'a Ignore>, file: &File<'_>) -> V
         let is_excused = *code == CODE
             || key.as_deref().is_some_and(is_label)
             || *code == unknown_key::CODE && file.has_label
+            || *code == super::host_skips_file::CODE && file.setup.delivery.emits_presets()
             || *code == not_in_preset::CODE && file.setup.delivery != Delivery::Presets;
         match remaining.get(code.name) {
             _ if is_excused => None,

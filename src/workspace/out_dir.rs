@@ -111,9 +111,13 @@ impl Plan<'_> {
         Ok(())
     }
 
-    /// A bundle is written whole, so a run over a part of its roles would drop the rest.
+    /// A bundle is written whole, so a run of another kind, or over a part of its roles, would drop the rest.
     fn refuse_dropping_parts(&self, records: &BTreeMap<String, OutputRecord>) -> Result<(), Failure> {
         for (output, record) in self.outputs.iter().filter_map(|output| Some((output, records.get(&output.name)?))) {
+            if record.owner.kind != output.owner.kind {
+                let message = format!("{} holds what another kind of `--emit` wrote", quoted_path(self.folder));
+                return Err(Failure::with_help(message, "choose another `--out`, or delete that folder first"));
+            }
             let kept: HashSet<_> = output.parts.iter().collect();
             if let Some(part) =
                 record.parts.iter().find(|part| !kept.contains(part) && !(self.is_in_scope)(part, false))

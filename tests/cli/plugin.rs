@@ -72,6 +72,24 @@ fn each_call_has_its_own_clamp_and_one_that_breaks_the_policy_is_refused() {
 }
 
 #[test]
+fn no_policy_rests_on_the_assumed_caller() {
+    let settings =
+        "caller = { route = 'deepseek-official/deepseek-flash', effort = 'low' }\npolicy.max-effort = 'high'";
+    let project = project().file("rolec.toml", settings).role("pebble", "allow: [read]");
+    project.run(0, "check --preset patch.yml");
+    project.run(1, EMIT).tells("cannot be proved to be within the `max-effort`");
+}
+
+#[test]
+fn it_shares_no_folder_with_presets_and_keeps_quiet_about_shipped_roles() {
+    let project = project().role("pebble", "allow: [read]");
+    project.run(0, EMIT).never_says("<shipped>");
+    let whole = project.snapshot("out");
+    project.run(2, &EMIT.replace("plugin", "presets")).tells("another kind of `--emit`");
+    assert_eq!(project.snapshot("out"), whole);
+}
+
+#[test]
 fn allowed_routes_cannot_add_to_the_hosts_own_list() {
     let list = "- id: subagent-model-selection-settings
   config: {enabled: true, allowedModels: [{provider: deepseek-official, model: deepseek-flash}]}";
@@ -114,6 +132,7 @@ fn install_refuses_a_dsh_that_it_does_not_know() {
         assert_eq!(output.status.code(), Some(2));
         String::from_utf8(output.stderr).unwrap()
     };
+    project.write("rolec.toml", "host = 'dsh-0.2'");
     assert!(install("install").contains("there is no `dsh` on `PATH`"));
     for (version, advice) in [("0.1.0-rc.8", "--emit presets"), ("0.3.0", "`--host`")] {
         project.write("bin/dsh", format!("#!/bin/sh\necho {version}"));

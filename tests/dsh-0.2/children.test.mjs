@@ -52,8 +52,7 @@ function entitledRoute({ route, effort }) {
 
 describe(`delegated children (seed ${SEED})`, () => {
   const generated = generate()
-  const caller = `caller = { route = "deepseek-official/${CALLER.model}", effort = "${CALLER.reasoningEffort}" }`
-  const project = new Project(generated, `parents = ${JSON.stringify(PARENTS)}\n${caller}`)
+  const project = new Project(generated, `parents = ${JSON.stringify(PARENTS)}`)
   const offered = {}
   let manifests
   let host
@@ -92,11 +91,9 @@ describe(`delegated children (seed ${SEED})`, () => {
         const manifest = manifests.find((found) => found.role === role.id && found.parent === parent)
         const sent = { tools: child.tools, model: child.model, effort: child.effort }
         assert.deepEqual(sent, { tools: entitledTools(role, offered[parent]), ...entitledRoute(role) })
-        assert.deepEqual(sent, {
-          tools: manifest.tools,
-          model: manifest.route.model,
-          effort: manifest.effort.effective,
-        })
+        // A manifest says null for what depends on the caller.
+        const [model, effort] = [role.route ? sent.model : null, role.route && role.effort ? sent.effort : null]
+        assert.deepEqual([manifest.tools, manifest.route.model, manifest.effort.effective], [sent.tools, model, effort])
         assert.equal(attempt.wrote(), child.tools.includes('write'), child.results[0].text)
 
         assert.equal(manifest.persona, role.persona)

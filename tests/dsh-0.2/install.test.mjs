@@ -1,13 +1,14 @@
 // `rolec install`, on real profiles and beside a running dsh.
 import assert from 'node:assert/strict'
-import { spawn } from 'node:child_process'
+import { execFile, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { on } from 'node:events'
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { describe, it } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { promisify } from 'node:util'
 import { REFUSED, rolecPath } from '../support/home.mjs'
 import { startHost } from './host.mjs'
 import { delegate, Project, runRole } from './project.mjs'
@@ -135,6 +136,45 @@ describe('beside a running dsh', () => {
 
     project.patchProfile([{ id: 'agent-preset-registry', config: { default: 'minimal' } }])
     await says(/Updated.*for agents on `minimal`/)
+    install(project, 0, ['--remove'])
+    await says(/this watch ends/)
+    assert.ok(!existsSync(bundleOf(project)))
+  })
+
+  it('follows a role and a rolec.toml that are links, and finds no fault in how a role is saved', async (test) => {
+    const project = new Project([WIDE])
+    const [role, settings] = ['roles/scribe.md', 'rolec.toml'].map((name, index) => {
+      const [link, target] = [join(project.workspace, name), project.write(project.path(`kept-${index}/file`), '')]
+      renameSync(link, target)
+      symlinkSync(target, link)
+      return target
+    })
+    assert.doesNotMatch(install(project, 0), /host-skips-file/)
+    const says = watch(test, project)
+    await says(/Watching/)
+    project.write(role, `\ufeff${readFileSync(role, 'utf8').replace(',"write"', '')}`)
+    await says(/Updated/)
+    project.write(settings, 'max-depth = 1')
+    await says(/Updated/)
+    const { maxDepth, presets } = JSON.parse(rosterOf(project))
+    const mask = presets.find(({ id }) => id === 'rolec/scribe@standard').plugins.at(-1).config
+    assert.deepEqual([maxDepth, mask], [1, { allow: ['read'] }])
+  })
+
+  it('keeps a running leaf from the role tool when that gets another name', async (test) => {
+    const project = new Project()
+    install(project, 0)
+    const host = await boot(test, project)
+    const grandchild = host.script()
+    const renameThenDelegate = async () => {
+      project.configure('tool-name = "hand_over"')
+      install(project, 0)
+      await until(async () => !(await hasTool(host)))
+      return ['hand_over', delegate('reviewer', grandchild)[1]]
+    }
+    const worker = await runRole(host, 'worker', { calls: [renameThenDelegate] })
+    assert.match(worker.results[0].text, REFUSED)
+    assert.deepEqual(grandchild.requests, [])
   })
 
   it('runs no role from a roster that it cannot read', async (test) => {
@@ -221,6 +261,55 @@ describe('what goes wrong', () => {
     const before = project.dumpConfig()
     assert.match(install(project, 2), /does not run the row `rolec-roles`.*Nothing was installed/s)
     assert.equal(project.dumpConfig(), before)
+  })
+
+  it('keeps an install that the user has switched off', () => {
+    const project = new Project([NARROW])
+    install(project, 0)
+    const good = rosterOf(project)
+    project.patchProfile([{ id: 'rolec-roles', disabled: true }])
+    project.save(WIDE)
+    assert.match(install(project, 2), /does not run the row `rolec-roles`.*last good install stays/s)
+    assert.equal(rosterOf(project), good)
+  })
+
+  it('mends a link that is half made, or that leads into the home that this one was copied from', () => {
+    const project = new Project([NARROW])
+    install(project, 0)
+    const file = join(project.profile, 'package.json')
+    const profile = JSON.parse(readFileSync(file, 'utf8'))
+    profile.dsh.profile.bundles.pop()
+    project.write(file, JSON.stringify(profile))
+    install(project, 0)
+    assert.match(project.dumpConfig(), /id: rolec-roles/)
+
+    const [good, copy] = [rosterOf(project), project.path('copy')]
+    cpSync(project.env.DSH_HOME, copy, { recursive: true, verbatimSymlinks: true })
+    project.save(WIDE)
+    install(project, 0, [], { env: { ...project.env, DSH_HOME: copy } })
+    assert.equal(rosterOf(project), good)
+    assert.notEqual(readFileSync(join(copy, 'profiles/web/node_modules/dsh-rolec-roles/roster.json'), 'utf8'), good)
+  })
+
+  it('lets first installs race', async () => {
+    const project = new Project([NARROW])
+    project.dumpConfig()
+    const run = () => promisify(execFile)(rolecPath(), ['install'], { cwd: project.workspace, env: project.env })
+    const told = (await Promise.all([run(), run(), run()])).map(({ stderr }) => /^Installed/m.test(stderr))
+    assert.deepEqual(told.sort(), [false, false, true])
+  })
+
+  it("does not drop the last install's settings, even when its project has moved", () => {
+    const project = new Project([], 'max-depth = 1')
+    const elsewhere = { cwd: project.path('.dsh') }
+    install(project, 0)
+    const good = rosterOf(project)
+    assert.match(install(project, 2, [], elsewhere), /rolec.toml`, which this run leaves out/)
+    assert.match(install(project, 2, ['--config', project.write(project.path('lax.toml'), '')]), /leaves out/)
+    renameSync(project.workspace, project.path('moved'))
+    assert.match(install(project, 2, [], elsewhere), /leaves out/)
+    install(project, 0, [], { cwd: project.path('moved') })
+    assert.equal(rosterOf(project), good)
   })
 
   it('does not replace the roles of another folder, or a bundle that it did not link', () => {

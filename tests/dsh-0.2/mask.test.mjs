@@ -84,9 +84,13 @@ describe('a mask, on a host that has gained bundles and depth since the install'
     })
   }
 
-  it('withholds an allowed tool that the host lacked when the policy was checked', async () => {
+  it('withholds from every role a tool that the host lacked when the policy was checked', async () => {
     assert.ok((await host.turn('standard')).tools.includes('create_worktree'))
     assert.deepEqual((await runRole(host, 'planter')).tools, ['read'])
+    for (const role of ['worker', 'deep-coordinator']) {
+      const { tools } = await runRole(host, role)
+      assert.ok(tools.includes('write') && !tools.includes('create_worktree') && !tools.includes('ralph'), role)
+    }
   })
 })
 

@@ -233,3 +233,26 @@ describe('the role tool, on a host that has changed since the install', () => {
     assert.deepEqual(served.tools, ['read'])
   })
 })
+
+describe('the role tool, when other rows than the parent have changed', () => {
+  const subagent = (config) => ({ name: '@deepseek-ai/dsh-tool-subagent', config: { provider: 'spawn', ...config } })
+  const preset = (id, plugins) => ({ id: `preset-${id}`, config: { id, plugins } })
+  const leadsToMinimal = preset('standard', [{ id: 'sub', ...subagent({ agentPreset: 'minimal' }) }])
+  const changes = {
+    'the preset "minimal"': preset('minimal', [{ id: 'fs', name: '@deepseek-ai/dsh-tool-fs' }]),
+    'row "judge"': { insert: [{ id: 'judge', ...subagent({ toolName: 'judge' }) }] },
+  }
+  for (const [what, change] of Object.entries(changes)) {
+    it(`refuses for ${what}, until the roles are installed again`, async (test) => {
+      const project = new Project()
+      project.patchProfile([leadsToMinimal])
+      project.rolec('install')
+      project.patchProfile([leadsToMinimal, change])
+      const host = await startHost(project)
+      test.after(() => host.stop())
+      await assertRefused(host, 'worker', {}, new RegExp(`${what} has changed`))
+      project.rolec('install')
+      assert.deepEqual((await runRole(host, 'worker')).tools, ['working_directory'])
+    })
+  }
+})

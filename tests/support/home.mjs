@@ -9,6 +9,11 @@ export const REPOSITORY = join(import.meta.dirname, '../..')
 /** What the mask's guard answers, as opposed to the host's answer to a tool that is not mounted. */
 export const REFUSED = /is not available to this role/
 
+const roots = []
+process.once('exit', () => {
+  for (const root of roots) rmSync(root, { recursive: true, force: true })
+})
+
 /** A home and a workspace. Programs run in it inherit nothing from the environment but PATH. */
 export class ScratchHome {
   root = realpathSync(mkdtempSync(join(tmpdir(), 'rolec-real-host-')))
@@ -26,7 +31,7 @@ export class ScratchHome {
 
   constructor() {
     mkdirSync(this.workspace)
-    process.once('exit', () => rmSync(this.root, { recursive: true, force: true }))
+    roots.push(this.root)
   }
 
   path(...parts) {

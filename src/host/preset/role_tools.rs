@@ -1,4 +1,6 @@
-//! The rows of a dump that bring a role tool: rolec's own, or another plugin's.
+//! What rolec's own plugin asks of a dump, such as whether it is installed or has a rival.
+
+use serde_json::Value as Json;
 
 use super::dump::is_plugin;
 use super::file::{PresetFile, id, name};
@@ -12,8 +14,11 @@ pub const PLUGIN_ROW: &str = "rolec-roles";
 
 impl PresetFile {
     pub fn has_rolec_row(&self) -> bool {
-        let is_ours = |name: &str| name.split('/').next() == Some(PLUGIN_PACKAGE);
-        self.host_rows.iter().filter_map(name).any(is_ours)
+        self.host_rows.iter().any(is_rolec_row)
+    }
+
+    pub fn disables_rolec_row(&self) -> bool {
+        self.disabled_rows.iter().any(is_rolec_row)
     }
 
     /// The name of the zeta plugin's tool, if that plugin is on.
@@ -34,11 +39,21 @@ impl PresetFile {
         self.host_rows.iter().find(registers).and_then(|row| id(row).or(name(row)))
     }
 
+    /// The config of each host row of this plugin that may be enabled.
+    pub fn configs_of(&self, plugin: &str) -> Vec<Json> {
+        let rows = self.host_rows.iter().filter(|row| name(row) == Some(plugin));
+        rows.map(|row| row.get("config").map(Node::to_json).unwrap_or_default()).collect()
+    }
+
     /// The allowed list in the host's own settings. It is empty when it is off.
     pub fn allowed_routes(&self) -> Result<Vec<Route>, Diagnostic> {
         let mut host = Host::default();
         self.configure(&mut host).map(|()| host.allowed_routes)
     }
+}
+
+fn is_rolec_row(row: &Node) -> bool {
+    name(row).is_some_and(|name| name.split('/').next() == Some(PLUGIN_PACKAGE))
 }
 
 fn configured_tool_name(row: &Node) -> Option<&str> {

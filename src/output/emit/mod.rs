@@ -2,6 +2,7 @@
 
 mod bundle;
 mod directory;
+mod mask;
 pub mod plugin;
 mod preset;
 

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
+use super::mask::EmittedMask;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text::{kebab_case, quoted};
-use crate::host::Ability;
 use crate::host::preset::{Parent, Row};
 use crate::output::files::{OutputKind, Owner};
 use crate::output::manifest::preset_rows::plugins;
@@ -101,17 +101,8 @@ impl<'a> Emitted<'a> {
         Ok(config.into())
     }
 
-    /// The role's mask, tightened so that it also holds when the host gains a plugin later.
-    fn mask(&self) -> Option<Mask> {
-        Some(match self.access.mask.as_deref()? {
-            // A name that rolec ruled out was never held to the policy.
-            Mask::Allow(_) => Mask::Allow(self.access.own.names().cloned().collect()),
-            Mask::Deny(names) => {
-                let known = self.setup.host.abilities.get(&Ability::Delegate).into_iter().flatten();
-                let zeta = self.setup.preset.as_ref().and_then(|file| file.zeta_tool());
-                Mask::Deny(names.iter().chain(known).cloned().chain(zeta).collect())
-            }
-        })
+    fn mask(&self) -> Option<EmittedMask> {
+        EmittedMask::of(self.access, self.parent, self.setup)
     }
 
     pub fn claim(&self) -> Result<Claim<'_>, Diagnostic> {
@@ -122,7 +113,7 @@ impl<'a> Emitted<'a> {
             role: self.file.name(),
             parent: &self.parent.id,
             persona: self.file.persona()?,
-            mask: self.mask(),
+            mask: self.mask().map(|emitted| emitted.mask),
             tools: self.access.own.tools.iter().map(String::as_str).filter(is_offered).collect(),
         })
     }

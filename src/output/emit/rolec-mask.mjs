@@ -28,6 +28,9 @@ const CODE_TOOL = 'run_code'
  */
 const REPLY_TOOLS = new Set(['report', 'structured_output'])
 
+/** What marks the definition of rolec's own role tool. */
+const ROLE_TOOL = Symbol.for('rolec.role-tool')
+
 /** The prompt sections that are not named `tool:<name>` after one tool, and the tools they explain. */
 const SECTION_TOOLS = new Map([
   ['context:file-reference', /^read$/],
@@ -45,15 +48,18 @@ const SECTION_TOOLS = new Map([
  * that switches to it and the children that inherit it. `tools.restrict()` on an agent does neither.
  *
  * @param {Context} ctx
- * @param {unknown} config `{ allow: [...] }` or `{ deny: [...] }`
+ * @param {unknown} config `{ allow: [...] }` or `{ deny: [...] }`, and `leaf: true` to refuse the role tool by any name
  */
 export function apply(ctx, config) {
-  const admits = parseMask(config)
+  const { leaf, ...mask } = /** @type {{ leaf?: unknown }} */ (config ?? {})
+  const admits = parseMask(mask)
   const preset = scopeOf(ctx)
 
   /** @type {(tool: string, agent?: Scope) => boolean} */
-  const permits = (tool, agent) =>
-    admits(tool) || (REPLY_TOOLS.has(tool) && ctx.tools.get(tool, agent) !== ctx.tools.get(tool, preset))
+  const permits = (tool, agent) => {
+    if (leaf !== undefined && ROLE_TOOL in (ctx.tools.get(tool, agent) ?? {})) return false
+    return admits(tool) || (REPLY_TOOLS.has(tool) && ctx.tools.get(tool, agent) !== ctx.tools.get(tool, preset))
+  }
 
   // Hiding is not enough: dsh runs a call to a tool that the model was never offered.
   ctx.tools.guard((call) =>
@@ -77,11 +83,11 @@ export function apply(ctx, config) {
 /**
  * Throws on anything but one list of names. That fails the mount, where a guess could widen the role.
  *
- * @param {unknown} config
+ * @param {object} config
  * @returns {(tool: string) => boolean} whether the mask lets a tool through
  */
 function parseMask(config) {
-  const [entry, ...extra] = Object.entries(config ?? {})
+  const [entry, ...extra] = Object.entries(config)
   const [kind, names] = entry ?? []
   if (extra.length > 0 || (kind !== 'allow' && kind !== 'deny')) {
     throw new Error('rolec-mask: config must have exactly one key, `allow` or `deny`')

@@ -56,6 +56,7 @@ pub struct RosterContext<'a> {
     pub standing: &'a Standing,
     /// The file has an error of its own.
     pub is_refused: bool,
+    pub setup: &'a Setup,
 }
 
 pub struct RoleContext<'a> {

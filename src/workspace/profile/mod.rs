@@ -1,12 +1,14 @@
 //! A dsh profile, and the bundle that `rolec install` keeps in it.
 
 mod dsh;
+mod sources;
 
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use dsh::Dsh;
+pub use sources::Sources;
 
 use super::files;
 use super::writer::{Expected, LockedFolder};
@@ -20,7 +22,6 @@ use crate::output::files::Output;
 
 /// The bundle's folder in the profile. All that is in it is rolec's.
 const BUNDLE_FOLDER: &str = ".rolec-roles";
-/// Lists the role folders that the bundle was compiled from.
 const SOURCES_FILE: &str = "sources.json";
 const PATCH_FILE: &str = "cordis.patch.yml";
 const PACKAGE_FILE: &str = "package.json";
@@ -41,6 +42,15 @@ pub enum Installed {
     Unchanged,
 }
 
+/// Where the profile's `package.json` takes rolec's package from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Link {
+    Absent,
+    Here,
+    /// The bundle of the profile that this one was copied or moved from.
+    Copied,
+}
+
 impl Profile {
     pub fn new(dsh: Dsh) -> Self {
         let folder = dsh.home.join("profiles").join(&dsh.profile);
@@ -56,56 +66,53 @@ impl Profile {
         self.bundle.join(ROSTER_FILE).exists()
     }
 
-    /// Held from before the roles are read, so that the last run to finish has read the newest ones.
+    /// Held from before the dump is taken and the roles are read, so that the last run to finish has the newest of both.
     pub fn lock(&self) -> Result<LockedFolder, Failure> {
+        if !self.exists() {
+            // dsh creates a profile of its own on first use, and refuses any other name.
+            self.dsh.dump()?;
+        }
         LockedFolder::lock(&self.folder)
     }
 
-    /// Run from the wrong folder, an install would undo every override and stub of the right one.
-    pub fn confirm_covers_installed(&self, is_covered: impl Fn(&Path) -> bool) -> Result<(), Failure> {
+    pub fn installed_sources(&self) -> Result<Option<Sources>, Failure> {
         let path = self.bundle.join(SOURCES_FILE);
-        let Some(bytes) = files::read_if_present(&path, STORED_FILE_BYTES)? else { return Ok(()) };
-        let sources: Vec<PathBuf> = serde_json::from_slice(&bytes).map_err(Failure::to("read", &path))?;
-        sources.iter().find(|folder| folder.is_dir() && !is_covered(folder)).map_or(Ok(()), |folder| {
-            let message = format!("the installed roles come from {}, which this run leaves out", quoted_path(folder));
-            Err(Failure::with_help(message, "name that folder too, or run `rolec install --remove` first"))
-        })
+        let bytes = files::read_if_present(&path, STORED_FILE_BYTES)?;
+        bytes.map(|bytes| serde_json::from_slice(&bytes).map_err(Failure::to("read", &path))).transpose()
     }
 
     /// `dump` is the profile's, from before this call. On a failure the profile serves what it did before.
-    pub fn install(
-        &self,
-        outputs: &[Output<'_>],
-        sources: &[PathBuf],
-        dump: &PresetFile,
-    ) -> Result<Installed, Failure> {
-        let sources: Vec<_> = sources.iter().map(|folder| folder.to_string_lossy()).collect();
-        let mut contents = vec![(SOURCES_FILE, pretty_json(&sources))];
+    pub fn install(&self, outputs: &[Output<'_>], sources: &Sources, dump: &PresetFile) -> Result<Installed, Failure> {
+        let mut contents = vec![(SOURCES_FILE, pretty_json(sources))];
         for output in outputs {
             contents.push((&output.name, (output.render)()?));
         }
-        let is_linked = self.is_linked()?;
-        if is_linked && self.has_install() {
-            if !dump.has_rolec_row() {
-                return Err(self.switched_off());
-            }
+        if dump.disables_rolec_row() {
+            return Err(self.switched_off());
+        }
+        let (link, has_install, is_running) = (self.link_state()?, self.has_install(), dump.has_rolec_row());
+        if link == Link::Here && has_install && is_running {
             return self.write(&contents);
         }
-        let linked = self.write(&contents).and_then(|_| self.link());
-        if linked.is_err() {
-            // The first failure is the one to report.
-            let _ = self.remove();
+        // After an interrupted run dsh can have the package and not load it, and only a new `add` mends that.
+        if link != Link::Absent && !is_running {
+            self.unlink()?;
         }
-        linked.map(|()| Installed::Linked)
+        if has_install {
+            self.link()?;
+            self.write(&contents)?;
+        } else {
+            // The first failure is the one to report.
+            self.write(&contents).and_then(|_| self.link()).inspect_err(|_| _ = self.remove())?;
+        }
+        Ok(Installed::Linked)
     }
 
     /// Says whether there was anything to remove.
     pub fn remove(&self) -> Result<bool, Failure> {
-        let (is_linked, has_folder) = (self.is_linked()?, self.bundle.exists());
+        let (is_linked, has_folder) = (self.link_state()? != Link::Absent, self.bundle.exists());
         if is_linked {
-            self.dsh.plugin("remove", PLUGIN_PACKAGE.as_ref())?;
-            // pnpm can leave the link behind.
-            let _ = fs::remove_file(self.folder.join("node_modules").join(PLUGIN_PACKAGE));
+            self.unlink()?;
         }
         if has_folder {
             fs::remove_dir_all(&self.bundle).map_err(Failure::to("remove", &self.bundle))?;
@@ -122,33 +129,34 @@ impl Profile {
         let mut package = OsString::from("link:");
         package.push(&self.bundle);
         self.dsh.plugin("add", &package)?;
-        let dump = PresetFile::parse(Source::decode("the dump", &self.dsh.dump()?), DEFAULT_PARENT, TextOrigin::Other)?;
-        if dump.has_rolec_row() { Ok(()) } else { Err(self.switched_off()) }
+        if runs_roles(&self.dsh.dump()?)? { Ok(()) } else { Err(self.switched_off()) }
+    }
+
+    fn unlink(&self) -> Result<(), Failure> {
+        self.dsh.plugin("remove", PLUGIN_PACKAGE.as_ref())?;
+        // pnpm can leave the link behind.
+        let _ = fs::remove_file(self.folder.join("node_modules").join(PLUGIN_PACKAGE));
+        Ok(())
     }
 
     fn switched_off(&self) -> Failure {
         Failure::with_help(
             format!("the profile {} does not run the row `{PLUGIN_ROW}`", quoted(&self.dsh.profile)),
-            format!(
-                "switch `{PLUGIN_PACKAGE}` on in dsh, or remove what disables the row from {}",
-                quoted_path(&self.folder.join(PATCH_FILE))
-            ),
+            format!("remove what disables that row from {}", quoted_path(&self.folder.join(PATCH_FILE))),
         )
     }
 
     /// Fails if the profile has the package from anywhere else, since that is not rolec's to replace.
-    fn is_linked(&self) -> Result<bool, Failure> {
+    fn link_state(&self) -> Result<Link, Failure> {
         let path = self.folder.join(PACKAGE_FILE);
         let bytes = files::read(&path, STORED_FILE_BYTES)?;
         let package: serde_json::Value = serde_json::from_slice(&bytes).map_err(Failure::to("read", &path))?;
-        let Some(origin) = package.pointer(&format!("/dependencies/{PLUGIN_PACKAGE}")) else { return Ok(false) };
+        let Some(origin) = package.pointer(&format!("/dependencies/{PLUGIN_PACKAGE}")) else { return Ok(Link::Absent) };
         let origin = origin.as_str().unwrap_or_default();
         let target = origin.strip_prefix("link:").map(|target| self.folder.join(target));
-        let real = |folder: &Path| folder.canonicalize().ok();
-        let is_ours =
-            |target: &PathBuf| target.ends_with(BUNDLE_FOLDER) && target.parent().and_then(real) == real(&self.folder);
-        if target.as_ref().is_some_and(is_ours) {
-            return Ok(true);
+        if let Some(target) = target.filter(|target| target.ends_with(BUNDLE_FOLDER)) {
+            let real = |folder: &Path| folder.canonicalize().ok();
+            return Ok(if target.parent().and_then(real) == real(&self.folder) { Link::Here } else { Link::Copied });
         }
         Err(Failure::with_help(
             format!(
@@ -180,4 +188,9 @@ impl Profile {
             _ => Installed::Upgraded,
         })
     }
+}
+
+/// Whether a dump has the enabled row of rolec's plugin.
+pub fn runs_roles(dump: &[u8]) -> Result<bool, Failure> {
+    Ok(PresetFile::parse(Source::decode("the dump", dump), DEFAULT_PARENT, TextOrigin::Other)?.has_rolec_row())
 }

@@ -1,16 +1,18 @@
 // Written by rolec. The role tool: it checks a call, and finds the preset and the route that rolec compiled for it.
-import { isDeepStrictEqual } from 'node:util'
 import { runChild } from './child.mjs'
+import { unchangedParent } from './parent.mjs'
 
-/** @import { Agent, AgentOptions, Context, Tool } from './dsh.d.ts' */
+/** @import { AgentOptions, Context, Tool } from './dsh.d.ts' */
 /** @import { Parameters, Role, Roster, Routing, ToolSchema } from './roster.mjs' */
 
 /**
- * @typedef {{ current(): Promise<Roster>, originalOf(preset: string): string, mount(preset: string): Promise<void> }} Server
+ * @typedef {object} Server
+ * @property {() => Promise<Roster>} current
+ * @property {(preset?: string) => string | undefined} originalOf
+ * @property {(preset: string) => Promise<void>} mount
+ *
  * @typedef {{ role: string, description: string, prompt: string, run_in_background?: boolean } & Routing['call']} Args
  */
-
-const COMPILE_AGAIN = 'the user must run `rolec install`, or `rolec compile --emit plugin`, again'
 
 /**
  * @param {Context} ctx
@@ -21,6 +23,8 @@ const COMPILE_AGAIN = 'the user must run `rolec install`, or `rolec compile --em
 export function roleTool(ctx, schema, server) {
   return {
     ...structuredClone(schema),
+    // A leaf's mask looks for this.
+    [Symbol.for('rolec.role-tool')]: true,
     output: { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }] },
     isConcurrencySafe: () => true,
     async execute(input, { agent, signal }) {
@@ -30,7 +34,8 @@ export function roleTool(ctx, schema, server) {
       if (tool === undefined) throw new Error('there is no role any more')
       const args = checked(input, tool.parameters)
       const role = /** @type {Role} */ (roster.roles.find(({ id }) => id === args.role))
-      const preset = presetOf(role, parentOf(ctx, agent, roster, server))
+      const callersPreset = server.originalOf(ctx.agentPresets.composedPreset(agent.ctx))
+      const preset = presetOf(role, unchangedParent(ctx, callersPreset, roster))
       const { options, note } = routingOf(role, args)
       if (options !== undefined) await confirmRoute(ctx, options, signal)
       await server.mount(preset)
@@ -70,43 +75,6 @@ function checked(input, { properties, required }) {
 /** @param {object} properties */
 function list(properties) {
   return Object.keys(properties).join(', ')
-}
-
-/**
- * The preset that the caller's roles were compiled from, provided that it is still the same.
- *
- * @param {Context} ctx
- * @param {Agent} agent
- * @param {Roster} roster
- * @param {Server} server
- */
-function parentOf(ctx, agent, { parents }, server) {
-  const noPreset = parents.find(({ plugins }) => plugins === null)?.id ?? ''
-  const id = server.originalOf(ctx.agentPresets.composedPreset(agent.ctx) ?? noPreset)
-  const compiled = parents.find((parent) => parent.id === id)
-  if (compiled === undefined) {
-    const others = parents.map((parent) => `"${parent.id}"`).join(', ')
-    const advice = `to add it, ${COMPILE_AGAIN} with it among the parents`
-    throw new Error(`the roles were compiled for the preset ${others}, and not for "${id}"; ${advice}`)
-  }
-  // `readDocument` gives the same rows, but as YAML, which this plugin has no parser for.
-  const rows = ctx.agentPresets.definitions.get(id)?.config.plugins ?? null
-  if (!isDeepStrictEqual(asJson(rows), asJson(compiled.plugins))) {
-    throw new Error(`the preset "${id}" has changed since the roles were compiled; ${COMPILE_AGAIN}`)
-  }
-  return id
-}
-
-/**
- * JSON has no infinity, so rolec writes one as an expression.
- *
- * @param {unknown} rows
- */
-function asJson(rows) {
-  /** @type {(key: string, value: unknown) => unknown} */
-  const replace = (_key, value) =>
-    typeof value === 'number' && !Number.isFinite(value) ? { __jsExpr: String(value) } : value
-  return JSON.parse(JSON.stringify(rows, replace))
 }
 
 /**

@@ -44,6 +44,7 @@ export interface Context {
   effect(start: () => Disposer): unknown
   inject(services: string[], start: (scope: Context) => unknown): unknown
   get<Name extends keyof OptionalServices>(name: Name): OptionalServices[Name] | undefined
+  loader: { entries(): Iterable<{ disabled: boolean; options: { id: string; name: string; config?: unknown } }> }
   logger: { warn(message: string): void }
   tools: { register(tool: Tool): Disposer }
   commands: { register(command: Command): Disposer }

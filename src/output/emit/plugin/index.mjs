@@ -11,7 +11,7 @@ import { readUsed, recordUse } from './used.mjs'
 /** @import { Roster } from './roster.mjs' */
 
 export const name = 'rolec-roles'
-export const inject = ['agentPresets', 'llm', 'subagents', 'tools']
+export const inject = ['agentPresets', 'llm', 'loader', 'subagents', 'tools']
 
 /** How soon the model and the input box hear of a new roster. A call does not wait for this. */
 const POLL_MS = 200
@@ -96,10 +96,10 @@ class RoleServer {
   /**
    * A role that delegates starts from its own parent, so personas never stack.
    *
-   * @param {string} preset
+   * @param {string} [preset]
    */
   originalOf(preset) {
-    return this.#parents.get(preset) ?? preset
+    return preset && (this.#parents.get(preset) ?? preset)
   }
 
   /**

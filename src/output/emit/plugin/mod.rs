@@ -1,5 +1,6 @@
 //! The bundle that runs whole roles on dsh 0.2: a small plugin, and the roster that it looks answers up in.
 
+mod parents;
 mod roster;
 mod routing;
 
@@ -20,11 +21,12 @@ use crate::syntax::quote;
 /// A running dsh reads this file again. The others it reads once.
 pub const ROSTER_FILE: &str = "roster.json";
 const ENTRY_FILE: &str = "index.mjs";
-const MODULES: [(&str, &str); 8] = [
+const MODULES: [(&str, &str); 9] = [
     (MASK_FILE, MASK_PLUGIN),
     ("call.mjs", include_str!("call.mjs")),
     ("child.mjs", include_str!("child.mjs")),
     ("command.mjs", include_str!("command.mjs")),
+    ("parent.mjs", include_str!("parent.mjs")),
     ("registrations.mjs", include_str!("registrations.mjs")),
     ("roster.mjs", include_str!("roster.mjs")),
     ("used.mjs", include_str!("used.mjs")),
@@ -47,7 +49,8 @@ pub fn prepare(project: &mut Project) -> Result<(), Failure> {
         let message = "no route in `allowed-routes` is on the allowed list in dsh's settings";
         return Err(Failure::with_help(message, "allow one of them in dsh, or remove `allowed-routes`"));
     }
-    project.change_setup(|setup| setup.host.allowed_routes = allowed);
+    // Any agent can call the tool, so no policy may rest on what `[caller]` assumes.
+    project.change_setup(|setup| (setup.host.allowed_routes, setup.caller) = (allowed, None));
     project.report_only(NATIVE.dialect);
     Ok(())
 }

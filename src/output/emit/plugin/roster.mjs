@@ -9,7 +9,8 @@ import { fileURLToPath } from 'node:url'
  * @property {{ name: string, description: string, request: string }[]} commands
  * @property {number} maxDepth
  * @property {Record<'omitted' | 'true' | 'false', CallKind>} callKinds By the call's `run_in_background`.
- * @property {{ id: string, plugins: unknown[] | null }[]} parents As they were compiled. Null rows stand for no preset.
+ * @property {Parent[]} parents
+ * @property {{ name: string, configs: unknown[] }[]} hostRows The settings that these plugins had in the profile.
  * @property {Role[]} roles
  * @property {boolean} mountsAllAtStart Otherwise a preset is mounted when it is first used.
  * @property {{ id: string, name: string, description: string, plugins: unknown[] }[]} presets
@@ -19,6 +20,11 @@ import { fileURLToPath } from 'node:url'
  * @typedef {{ properties: Record<string, Parameter>, required: string[] }} Parameters
  * @typedef {{ name: string, description: string, parameters: Parameters }} ToolSchema
  * @typedef {{ id: string, presets: { parent: string, id: string }[], routings: Routing[] }} Role
+ *
+ * @typedef {object} Parent
+ * @property {string} id
+ * @property {boolean} isPreset False when it stands for a profile whose agents run on no preset.
+ * @property {{ id: string, plugins: unknown[] }[]} presets Its own and those that it leads to, as they were compiled.
  *
  * @typedef {object} Routing What a call runs on.
  * @property {{ route?: string, provider?: string, model?: string }} call The arguments that this is the answer to.

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value as Json, json};
 
+use super::parents;
 use super::routing::CallRouting;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::names::FileId;
@@ -15,10 +16,9 @@ use crate::formats::tool_schema::ToolSchema;
 use crate::formats::zeta::call::call_kind;
 use crate::formats::zeta::commands::{Command, Request};
 use crate::formats::{NATIVE, OfferedCommand};
-use crate::host::preset::{PLUGIN_PACKAGE, Parent, PresetFile};
+use crate::host::preset::PLUGIN_PACKAGE;
 use crate::output::emit::preset::Emitted;
 use crate::project::Analysis;
-use crate::role::setup::Setup;
 
 const VERSION: u32 = 1;
 /// The time that dsh takes to mount presets grows with the square of their number.
@@ -33,6 +33,7 @@ struct Roster<'a> {
     max_depth: u32,
     call_kinds: Json,
     parents: Vec<Box<RawValue>>,
+    host_rows: Vec<Box<RawValue>>,
     roles: Vec<Role<'a>>,
     mounts_all_at_start: bool,
     presets: Vec<Box<RawValue>>,
@@ -69,7 +70,8 @@ pub fn render(
         commands: offer.commands.iter().map(command).collect(),
         max_depth: host.max_depth,
         call_kinds: json!({"omitted": kind(None), "true": kind(Some(true)), "false": kind(Some(false))}),
-        parents: analysis.setup.parents.iter().map(|parent| as_written(parent, &analysis.setup)).collect(),
+        parents: analysis.setup.parents.iter().map(|it| one_line(&parents::parent(it, &analysis.setup))).collect(),
+        host_rows: parents::host_rows(&analysis.setup).iter().map(one_line).collect(),
         roles: roles.collect(),
         mounts_all_at_start: presets.len() <= MOST_MOUNTED_AT_START,
         presets: declarations.into_iter().collect::<Result<_, _>>()?,
@@ -84,12 +86,6 @@ fn command(offered: &OfferedCommand<'_>) -> Json {
          Pass this task as its `prompt`:\n\n"
     );
     json!({"name": name, "description": description, "request": request})
-}
-
-fn as_written(parent: &Parent, setup: &Setup) -> Box<RawValue> {
-    let rows: Vec<_> = parent.top_rows().filter_map(|index| parent.rows.get(index)).map(|row| &row.fields).collect();
-    let is_real = setup.preset.as_ref().and_then(PresetFile::stand_in_parent).is_none();
-    one_line(&json!({"id": parent.id, "plugins": is_real.then_some(rows)}))
 }
 
 fn one_line(value: &Json) -> Box<RawValue> {
