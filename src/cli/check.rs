@@ -75,7 +75,8 @@ pub fn run(args: &Args) -> Outcome {
 
 fn check(args: &Args, mut workspace: Workspace) -> Outcome {
     if args.diff {
-        let preset = workspace.fix_preset().inspect(|fixed| fix_preset::adopt(&mut workspace.project, fixed));
+        let preset = workspace.fix_preset();
+        preset.iter().try_for_each(|fixed| fix_preset::adopt(&mut workspace.project, fixed))?;
         let (roles, analysis) = workspace.fix(args.unsafe_fixes);
         let fixed: Vec<_> = preset.into_iter().chain(roles).collect();
         terminal::tell(&format!(
@@ -100,7 +101,7 @@ fn fix(args: &Args, mut workspace: Workspace) -> Outcome {
     if let Some(preset) = workspace.fix_preset() {
         unwritten = write(std::slice::from_ref(&preset));
         if unwritten.is_empty() {
-            fix_preset::adopt(&mut workspace.project, &preset);
+            fix_preset::adopt(&mut workspace.project, &preset)?;
         }
     }
     let (unwritten_roles, analysis) = fix_roles(args, &mut workspace)?;

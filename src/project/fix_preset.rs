@@ -2,10 +2,11 @@
 
 use super::fix::Fixed;
 use super::{Project, Scope};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Source, Span};
 use crate::base::splice::Splice;
 use crate::formats::FileKind;
-use crate::host::preset::{PERSONA, PresetFile, TextOrigin};
+use crate::host::preset::{PERSONA, Parent, Preset, PresetFile, TextOrigin};
 use crate::role::setup::Setup;
 use crate::syntax::yaml::{self, Reader};
 use crate::syntax::{Node, Value};
@@ -38,14 +39,15 @@ pub fn fix_preset(project: &mut Project, path: std::path::PathBuf) -> Option<Fix
     })
 }
 
-/// Has the project use the fixed text.
-pub fn adopt(project: &mut Project, fixed: &Fixed) {
-    let ids = Vec::from_iter(project.setup().parents.iter().map(|parent| parent.id.clone()));
-    if let Ok(file) = PresetFile::parse(fixed.after.clone(), ids.first().map_or("", String::as_str), TextOrigin::Other)
-    {
-        // The parents were read before, and only a key has changed.
-        _ = project.set_parents(file, |id| ids.iter().any(|chosen| chosen == id));
-    }
+/// Has the project use the fixed text. Only persona rows have changed, so the host stays as it is.
+pub fn adopt(project: &mut Project, fixed: &Fixed) -> Result<(), Diagnostic> {
+    let Setup { parents, host, .. } = &**project.setup();
+    let bare_id = parents.first().map_or("", |parent| &parent.id);
+    let file = PresetFile::parse(fixed.after.clone(), bare_id, TextOrigin::Other)?;
+    let again = |parent: &Parent| Parent::new(Preset::select(&file.presets, &parent.id)?, Some(&file), host);
+    let parents = parents.iter().map(again).collect::<Result<_, _>>()?;
+    project.change_setup(|setup| (setup.parents, setup.preset) = (parents, Some(file)));
+    Ok(())
 }
 
 /// Does to the tree what the edits are meant to do to the text. `on_rename` gets the spans of the row and the key.

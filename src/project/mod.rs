@@ -25,7 +25,6 @@ use crate::base::dialect::Dialect;
 use crate::base::names::FileId;
 use crate::base::parallel;
 use crate::base::source::Source;
-use crate::host::preset::{Parent, PresetFile};
 use crate::resolve::access::{AccessByParent, AccessTable};
 use crate::resolve::mask::RequestedTools;
 use crate::resolve::roster::{self, Candidate, Standing, Status};
@@ -154,16 +153,6 @@ impl Project {
             entry.summary.take_if(|summary| summary.lints.is_some());
             entry.result = None;
         }
-    }
-
-    /// Takes the parents from `file`, which must say the same of the host as the file that it replaces.
-    pub fn set_parents(&mut self, file: PresetFile, is_parent: impl Fn(&str) -> bool) -> Result<(), Diagnostic> {
-        let presets = file.presets.iter().filter(|preset| is_parent(&preset.id));
-        let mut parents: Vec<_> =
-            presets.map(|preset| Parent::new(preset, Some(&file), &self.setup.host)).collect::<Result<_, _>>()?;
-        parents.sort_by(|left, right| left.id.cmp(&right.id));
-        self.change_setup(|setup| (setup.parents, setup.preset) = (parents, Some(file)));
-        Ok(())
     }
 
     pub fn analyse(&mut self, scope: Scope<'_>) -> Analysis {

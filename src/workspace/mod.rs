@@ -63,18 +63,22 @@ impl Workspace {
 
     /// With `--preset` and no role, the presets are what there is to check: all of them, unless some are chosen.
     pub fn open_to_check(inputs: &Inputs) -> Result<Self, Failure> {
-        let mut workspace = Self::open_even_if_empty(inputs)?;
-        if workspace.holds_roles(inputs) {
-            return Ok(workspace);
-        }
         // A PATH without roles, or a project whose rolec.toml expects some, is a mistake that CI must see.
-        let is_asked_for = |_: &_| inputs.settings.preset.is_some() && inputs.paths.is_empty() && !inputs.home;
-        let file = workspace.project.setup().preset.clone().filter(is_asked_for);
-        let file = file.ok_or_else(|| workspace.no_roles(inputs))?;
-        if workspace.configured.config.parents.is_empty() {
-            workspace.project.set_parents(file, |_| true)?;
+        if inputs.settings.preset.is_none() || !inputs.paths.is_empty() || inputs.home {
+            return Self::open(inputs);
         }
-        Ok(workspace)
+        let opened = Self::open_even_if_empty(inputs);
+        let configured = Configured::of(inputs)?;
+        let has_roles = opened.as_ref().is_ok_and(|workspace| workspace.holds_roles(inputs));
+        let Some(place) = configured.preset.as_ref().filter(|_| !has_roles && configured.config.parents.is_empty())
+        else {
+            return opened;
+        };
+        // Only roles need a default parent, so the file may lack one.
+        let mut with_all = inputs.clone();
+        with_all.settings.parents = configured.read_preset(place)?.presets.into_iter().map(|it| it.id).collect();
+        let workspace = Self::open_even_if_empty(&with_all)?;
+        if workspace.holds_roles(inputs) { opened } else { Ok(workspace) }
     }
 
     fn holds_roles(&self, inputs: &Inputs) -> bool {

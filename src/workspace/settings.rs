@@ -151,7 +151,7 @@ impl Configured {
             .map_err(|error| config::rejected(&error.to_string(), None).in_file(&source))?)
     }
 
-    fn read_preset(&self, place: &Place) -> Result<PresetFile, Failure> {
+    pub(super) fn read_preset(&self, place: &Place) -> Result<PresetFile, Failure> {
         let file = if place.absolute.is_dir() { place.join(ROWS_FILE) } else { place.clone() };
         let is_stream = file.given == Path::new("-") || !file.absolute.is_file();
         let named = match file.name() {

@@ -50,6 +50,9 @@ fn without_roles_every_preset_is_checked_unless_one_is_chosen() {
     project.run(1, "check --preset p.yml").prints("the preset `tide` does not mount").prints("Checked 2 presets");
     project.run(0, "check --preset p.yml --parent standard");
     project.role("pebble", "").run(0, "check --preset p.yml");
+    let without_default = patch("reef", &[PERSONA]) + &patch("tide", &[GONE]);
+    Project::new().run_with_stdin(1, "check --preset -", &without_default).prints("Checked 2 presets");
+    Project::new().role("pebble", "").run_with_stdin(2, "check --preset -", &without_default).tells("`--parent`");
 }
 
 #[test]
