@@ -12,6 +12,11 @@ use crate::role::setup::{Delivery, Setup};
 /// A role that the root agent starts is at this depth.
 pub const ROLE_DEPTH: u32 = 1;
 
+/// A user can pick one of the plugin's presets for the root agent, which then has the role tool.
+pub fn least_depth(delivery: Delivery) -> u32 {
+    if delivery == Delivery::Plugin { 0 } else { ROLE_DEPTH }
+}
+
 /// Whether an agent at `depth` with these tools can start a role.
 pub fn starts_roles(tools: &Reach, depth: u32, host: &Host) -> bool {
     tools.tools.contains(&host.tool_name) && depth < host.max_depth
@@ -19,11 +24,9 @@ pub fn starts_roles(tools: &Reach, depth: u32, host: &Host) -> bool {
 
 /// Whether a role can start any role: itself, or through the child of a built-in delegation tool.
 pub fn reaches_any_role(access: &ToolAccess, host: &Host, delivery: Delivery) -> bool {
-    // A user can pick one of the plugin's presets for the root agent, which then has the role tool.
-    let depth = if delivery == Delivery::Plugin { 0 } else { ROLE_DEPTH };
     let child_starts_roles =
         access.built_in_child.as_ref().is_some_and(|child| starts_roles(&child.tools, ROLE_DEPTH + 1, host));
-    access.rows.is_some() && starts_roles(&access.own, depth, host) || child_starts_roles
+    access.rows.is_some() && starts_roles(&access.own, least_depth(delivery), host) || child_starts_roles
 }
 
 /// The role tool starts any role, so this one set is the reach of all who have that tool.

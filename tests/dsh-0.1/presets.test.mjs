@@ -24,15 +24,13 @@ for (const parent of ['standard', 'minimal', 'code']) {
     const idOf = (role) => `role-${role}-${parent}`
     let out
     let host
-    let parentTools
     let plainTools
 
     before(async () => {
       out = emitPresets(home, stockPreset(parent), '--platform', 'linux')
       host = await startHost(home)
-      parentTools = (await host.turn(parent)).tools
       // Without its presentation row, `code` is `standard`.
-      plainTools = parent === 'code' ? (await host.turn('standard')).tools : parentTools
+      plainTools = (await host.turn(parent === 'code' ? 'standard' : parent)).tools
     })
     after(() => host?.stop())
 
@@ -53,7 +51,7 @@ for (const parent of ['standard', 'minimal', 'code']) {
         const id = install(role.id)
         const { mask, tools, ...claim } = JSON.parse(readFileSync(join(out, id, 'rolec.json'), 'utf8'))
         assert.partialDeepStrictEqual(claim, { version: 1, id, role: role.id, parent, persona: role.persona })
-        assert.deepEqual(tools, isMasked(role) ? entitledTools(role, plainTools) : parentTools)
+        assert.deepEqual(tools, isMasked(role) ? entitledTools(role, plainTools) : plainTools)
         assert.equal(mask !== null, isMasked(role))
         assert.equal(existsSync(join(out, id, 'rolec-mask.mjs')), isMasked(role))
         assert.ok(existsSync(join(out, id, 'preset.yml')))

@@ -144,6 +144,9 @@ describe('the host plane, with Teams and a depth limit of 1', () => {
     const worker = host.script()
     await host.turn('rolec/delegate@standard', { calls: [delegate('worker', worker)] })
     assert.ok(worker.tools.includes('bash'))
+    assertWithin(worker.tools, manifest(project, 'delegate'))
+    const shown = project.rolec('show', 'delegate', '--preset', project.path('dump.yml'))
+    assert.match(shown, /any role, at depth 1 of 1.*native, which the preset pins/s)
   })
 
   it('refuses an edit by a role that cannot read', async () => {

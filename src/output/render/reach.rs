@@ -7,7 +7,7 @@ use crate::host::{Ability, Host};
 use crate::output::manifest::Target;
 use crate::project::Analysis;
 use crate::resolve::access::ToolAccess;
-use crate::resolve::reach::{ROLE_DEPTH, starts_roles};
+use crate::resolve::reach::{ROLE_DEPTH, least_depth, starts_roles};
 use crate::resolve::roster::Status;
 use crate::resolve::tool_set::Reach;
 
@@ -38,12 +38,20 @@ struct Tree<'a> {
     roles: Vec<(&'a str, &'a ToolAccess)>,
     parent: &'a Parent,
     host: &'a Host,
+    /// The depth at which the role itself reaches furthest.
+    least_depth: u32,
 }
 
 pub fn tree(Target { file, parent_index, parent, access, setup, .. }: Target<'_>, analysis: &Analysis) -> String {
     let (name, serving) = (file.name(), analysis.roster(file.dialect(), Status::Serves));
     let roles = serving.iter().filter_map(|file| Some((file.name().as_str(), file.role()?.access.get(parent_index)?)));
-    let tree = Tree { own: &access.own, roles: roles.collect(), parent, host: &setup.host };
+    let tree = Tree {
+        own: &access.own,
+        roles: roles.collect(),
+        parent,
+        host: &setup.host,
+        least_depth: least_depth(setup.delivery),
+    };
     let abilities = Ability::ALL.into_iter().filter(|ability| access.own.abilities.has(*ability)).map(Ability::name);
     let abilities = Some(listed(abilities)).filter(|text| !text.is_empty());
     let fallback = if access.own.tools.is_empty() { "no tools" } else { "its own tools" };
@@ -63,7 +71,7 @@ impl Tree<'_> {
     /// Each role is drawn once, since a deeper one starts no role that the first cannot.
     fn started_by(&self, access: &ToolAccess, depth: u32) -> Vec<Node> {
         let is_first = depth == ROLE_DEPTH;
-        let directly = is_first && starts_roles(&access.own, depth, self.host);
+        let directly = is_first && starts_roles(&access.own, self.least_depth, self.host);
         let built_in = access.built_in_child.as_ref().map(|child| {
             let is_built_in = |tool: &&String| self.parent.starts_built_in(tool, self.host);
             let tools = Some(listed(access.own.names().filter(is_built_in))).filter(|tools| !tools.is_empty());
@@ -87,7 +95,7 @@ impl Tree<'_> {
                 children: unseen.into_iter().chain(roles).collect(),
             }
         });
-        directly.then(|| self.any_role(depth + 1)).into_iter().chain(built_in).collect()
+        directly.then(|| self.any_role((depth + 1).min(self.host.max_depth))).into_iter().chain(built_in).collect()
     }
 
     fn any_role(&self, depth: u32) -> Node {
@@ -101,7 +109,7 @@ impl Tree<'_> {
         });
         let node = |&&(name, access): &&(&str, &ToolAccess)| Node {
             label: format!("{name}: {}", self.gain(&access.own)),
-            children: self.started_by(access, depth),
+            children: self.started_by(access, depth.max(ROLE_DEPTH + 1)),
         };
         let mut children: Vec<_> = wider.iter().take(MOST_ROLES).map(node).collect();
         children.extend(

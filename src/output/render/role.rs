@@ -194,9 +194,10 @@ fn assumptions(dialect: Dialect, setup: &Setup) -> String {
     table.row(["parent", &format!("{parents}, from {origin}")]);
     table.row(["platform", host.platform.map_or("any: rows for each platform count", |platform| platform.name())]);
     if dialect.plugin().enforces_tools {
+        let unpinned = "as configured; under the zeta plugin, `DSH_TOOLS_MODE` can switch it and bring run_code";
         table.row([
             "tools mode",
-            "as configured; under the zeta plugin, `DSH_TOOLS_MODE` can switch it and bring run_code",
+            if setup.delivery.emits_presets() { "native, which the preset pins" } else { unpinned },
         ]);
     }
     table.row(["caller", caller.as_deref().unwrap_or("unknown; `[caller]` in rolec.toml describes it")]);
