@@ -47,6 +47,7 @@ const ROWS = [
     { kind: 'roles', count, args: 'compile --out out', prepare: 'rm -rf out' },
     { kind: 'roles', count, args: 'compile --out kept' },
     { kind: 'roles', count, args: 'compile --emit presets --preset standard.yml --out bundle' },
+    { kind: 'roles', count, args: 'compile --emit plugin --preset standard.yml --out plugin' },
     { kind: 'roles', count, args: 'check roles/role-3.md' },
     { kind: 'roles', count, args: 'show hypothesis-debate roles' },
     { kind: 'roles', count, args: 'roles list' },

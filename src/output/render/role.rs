@@ -14,13 +14,14 @@ use crate::resolve::mask::Mask;
 use crate::resolve::roster::Status;
 use crate::resolve::route::{Routing, Via};
 use crate::resolve::rows::Reason;
+use crate::role::setup::Delivery;
 use crate::role::setup::Setup;
 use crate::rules::{bad_template, ignored_restriction, skipped_override};
 
 /// `files` are those that [`Analysis::about`] gives for the role.
 pub fn show(files: &[&FileResult], analysis: &Analysis) -> Result<String, Diagnostic> {
     let Some(file) = files.first() else { return Ok(String::new()) };
-    let mut sections = vec![headline(file)];
+    let mut sections = vec![headline(file, analysis.setup.delivery)];
     let targets: Vec<_> = Target::of(file, &analysis.setup).collect();
     let builder = ManifestBuilder::new(&targets);
     for target in targets {
@@ -42,7 +43,7 @@ fn section(title: &str, body: &str) -> String {
     format!("{}\n{body}", styled(BOLD, title))
 }
 
-fn headline(file: &FileResult) -> String {
+fn headline(file: &FileResult, delivery: Delivery) -> String {
     let role = format!("{} from {}", quoted(file.name()), printable(file.path()));
     let errors = || file.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
     // The host loads a file in spite of some errors, which is why they are errors.
@@ -52,7 +53,9 @@ fn headline(file: &FileResult) -> String {
             && !is_unnoticed
             && (file.plugin().enforces_tools || error.code != skipped_override::CODE)
     };
-    let (style, text) = match (file.skip_reason(), errors().find(is_noticed), errors().next(), file.status) {
+    // Where rolec writes the presets, how a role is saved does not matter.
+    let skip_reason = file.skip_reason().filter(|_| file.status != Status::Serves || !delivery.emits_presets());
+    let (style, text) = match (skip_reason, errors().find(is_noticed), errors().next(), file.status) {
         _ if matches!(file.kind(), FileKind::OtherPlugin(_)) => {
             (BAD, format!("rolec does not read {role}: it looks like another plugin's file."))
         }
