@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Host;
 use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::names::EffortLevel;
 use crate::base::text::quoted;
-use crate::syntax::declaration::exact_route;
+use crate::syntax::declaration::{effort_level, exact_route};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -49,9 +50,18 @@ pub struct Model {
     #[serde(default)]
     pub efforts: Vec<String>,
     pub default_effort: Option<String>,
+    /// The levels that the host's data or a dump gave it, where `[[models]]` says otherwise. dsh may still use them.
+    #[serde(skip)]
+    pub overridden_efforts: Vec<String>,
 }
 
 impl Model {
+    /// The highest level that it can run at when no effort is asked for, if all of its levels are on the scale.
+    pub fn highest_level(&self) -> Option<EffortLevel> {
+        let mut levels = self.efforts.iter().chain(&self.overridden_efforts);
+        levels.try_fold(EffortLevel::Off, |most, level| Some(effort_level(level)?.max(most)))
+    }
+
     pub fn route(&self) -> Route {
         Route::new(&self.provider, &self.model)
     }
@@ -130,7 +140,10 @@ impl Host {
     }
 
     /// Adds a model that the user described, in place of any with its route.
-    pub fn describe(&mut self, model: Model) {
+    pub fn describe(&mut self, mut model: Model) {
+        let differs = |old: &&Model| (&old.efforts, &old.default_effort) != (&model.efforts, &model.default_effort);
+        let replaced = self.models.iter().find(|known| known.is(&model.provider, &model.model)).filter(differs);
+        model.overridden_efforts = replaced.map(|old| old.efforts.clone()).unwrap_or_default();
         self.models.retain(|known| !known.is(&model.provider, &model.model));
         self.models.push(model);
         self.catalog_is_whole = true;

@@ -2,6 +2,7 @@
 
 pub mod access;
 pub mod built_in;
+pub mod child_effort;
 pub mod mask;
 pub mod reach;
 pub mod roster;

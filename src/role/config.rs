@@ -209,6 +209,7 @@ impl Config {
             model,
             efforts,
             default_effort,
+            overridden_efforts: Vec::new(),
         };
         self.models.iter().cloned().map(model)
     }

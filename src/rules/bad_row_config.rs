@@ -4,8 +4,8 @@ use super::{Check, RowContext, persona_key_mismatch};
 use crate::base::diagnostic::{Code, Diagnostic, Example, Severity, Topic};
 use crate::base::source::Span;
 use crate::base::text::{nearest, quoted, quoted_list};
-use crate::host::preset::{Kind, RowConfig};
-use crate::syntax::{Entry, Value};
+use crate::host::preset::{Kind, PresetForm, RowConfig, SUBAGENT};
+use crate::syntax::{Entry, Node, Value};
 
 pub const CODE: &Code = &Code {
     name: "bad-row-config",
@@ -42,7 +42,44 @@ fn check(context: &RowContext<'_>) -> Vec<Diagnostic> {
             .help(format!("add {} to its `config`", quoted(key)))
     });
     let entries = context.config().iter().filter(|entry| context.is_live(&entry.key));
-    missing.chain(entries.filter_map(|entry| refusal(entry, takes, context))).collect()
+    let refusals =
+        entries.filter_map(|entry| refusal(entry, takes, context).or_else(|| subagent_fault(entry, context)));
+    missing.chain(refusals).collect()
+}
+
+/// What `tool-subagent` refuses in a value of the right kind.
+fn subagent_fault(entry: &Entry, context: &RowContext<'_>) -> Option<Diagnostic> {
+    let config = context.node.get("config").filter(|_| context.row.name == SUBAGENT)?;
+    let (key, value) = (entry.key.as_str(), &entry.node);
+    let is_fork = config.get("provider").and_then(Node::text) == Some("fork");
+    let is_left_out = |id: &str| {
+        let allowed = config.get("allowedAgentPresets").map(Node::items).unwrap_or_default();
+        !allowed.is_empty() && allowed.iter().all(|other| other.text().is_some_and(|other| other != id))
+    };
+    let what = match (key, &value.value) {
+        (_, Value::Null | Value::Js(_)) => return None,
+        ("maxDepth", _) if !(value.to_json().is_u64() || value.text() == Some("provider-managed")) => {
+            "has a `maxDepth` that is neither a whole number nor `provider-managed`"
+        }
+        ("agentPreset" | "allowedAgentPresets", _) if is_fork => "names a preset for a fork, which keeps its caller's",
+        ("allowedAgentPresets", Value::List(ids)) if ids.is_empty() => "has an empty `allowedAgentPresets`",
+        ("agentPreset", Value::Text(id)) if is_left_out(id) => "has an `agentPreset` that `allowedAgentPresets` lacks",
+        ("agentPreset" | "allowedAgentPresets", _) => return unknown_preset(entry, context),
+        _ => return None,
+    };
+    Some(fault(context, entry.value_span(), what.to_owned()))
+}
+
+/// A warning, since a plugin can add a preset while dsh runs.
+fn unknown_preset(entry: &Entry, context: &RowContext<'_>) -> Option<Diagnostic> {
+    let dump = context.setup.preset.as_ref().filter(|file| file.form == PresetForm::Dump)?;
+    let known = || dump.presets.iter().map(|preset| preset.id.as_str());
+    let mut ids = entry.node.items().iter().chain([&entry.node]).filter_map(Node::text);
+    let id = ids.find(|id| known().all(|known| known != *id))?;
+    let message = format!("{} names the preset {}, which this dump lacks", context.title(), quoted(id));
+    let mut warning = CODE.at(entry.value_span(), message).suggest(nearest(id, known()));
+    warning.severity = Severity::Warning;
+    Some(warning)
 }
 
 fn refusal(entry: &Entry, takes: &RowConfig, context: &RowContext<'_>) -> Option<Diagnostic> {

@@ -29,6 +29,7 @@ rules! {
     config_disagrees,
     description_cut,
     duplicate_id,
+    duplicate_tool,
     edit_without_read,
     effort_key_unread,
     empty_card,

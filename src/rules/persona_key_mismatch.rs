@@ -36,9 +36,9 @@ fn check(context: &RowContext<'_>) -> Vec<Diagnostic> {
     // The key keeps its quotes, if it has any.
     let renamed = file.source.slice(key_span).replacen(key, &host.persona_key, 1);
     let fix = Fix::safe(format!("rename it to {new}"), Splice::replace(key_span.clone(), renamed));
-    let error = CODE.at(key_span.clone(), message).fix(fix);
+    let error = CODE.at(key_span.clone(), message);
     vec![match file.form {
         PresetForm::Dump => error.help("dsh does not read a dump back, so rename the key in the preset's own patch"),
-        _ => error,
+        _ => error.fix(fix),
     }]
 }

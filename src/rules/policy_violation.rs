@@ -6,10 +6,13 @@ use crate::base::text::quoted;
 use crate::host::preset::Parent;
 use crate::host::{Host, RUN_CODE};
 use crate::resolve::access::ToolAccess;
+use crate::resolve::child_effort::tool_past;
 use crate::resolve::mask::Mask;
-use crate::resolve::route::Routing;
+use crate::resolve::reach::reaches_any_role;
+use crate::resolve::route::{self, Routing};
 use crate::resolve::tool_set::{Denial, ToolSet};
 use crate::role::setup::Setup;
+use crate::role::spec::RoleSpec;
 use crate::syntax::declaration::effort_level;
 
 pub const CODE: &Code = &Code {
@@ -31,10 +34,12 @@ fn check(context: &RoleContext<'_>) -> Vec<Diagnostic> {
     let Some(access) = context.access.filter(|_| is_bound) else { return Vec::new() };
     let violation = |breach: String| CODE.says(format!("{} {breach}", quoted(name))).within(role.anchor.clone());
     let mut found = Vec::new();
+    let limit = setup.policy.max_effort.as_deref();
     for (parent, access) in setup.parents.iter().zip(access) {
         found.extend(setup.policy.require_allow.then(|| allow_breach(access, parent)).flatten().map(violation));
         let patterns = setup.policy.deny_tools.iter().enumerate();
         found.extend(patterns.filter_map(|pattern| tool_breach(pattern, access, parent, &setup.host)).map(violation));
+        found.extend(limit.and_then(|limit| child_effort_breach(limit, access, parent, context)).map(violation));
     }
     let help = "give the role a `route` and an `effort` within the limit, or name it in `except`";
     found.extend(
@@ -85,6 +90,25 @@ fn tool_breach(
     // A mask binds one child, and not that child's children.
     breach(&access.own, "has", is_masked)
         .or_else(|| breach(access.delegated.as_ref()?, "can start an agent that has", false))
+}
+
+fn child_effort_breach(limit: &str, access: &ToolAccess, parent: &Parent, context: &RoleContext<'_>) -> Option<String> {
+    let Setup { host, delivery, .. } = context.setup;
+    let exempt = context.lookups.exempt_past_max_effort.iter().find(|(dialect, _)| *dialect == context.plugin.dialect);
+    let whom = match exempt.filter(|_| reaches_any_role(access, host, *delivery)) {
+        Some((_, role)) => quoted(role),
+        None => format!("an agent through {}", quoted(tool_past(effort_level(limit)?, access, parent, host)?)),
+    };
+    Some(format!("can start {whom} at an effort that may be above the `max-effort` of {}", quoted(limit)))
+}
+
+/// Whether a role, or a child of its built-in tools, could run above `max-effort`.
+pub fn may_pass_max_effort(role: &RoleSpec, access: &[ToolAccess], setup: &Setup) -> bool {
+    let Some(limit) = setup.policy.max_effort.as_deref().and_then(effort_level) else { return false };
+    let routing = route::resolve(role, setup, &mut Vec::new());
+    let mut under_parents = setup.parents.iter().zip(access);
+    routing.is_some_and(|routing| effort_breach(&routing, setup).is_some())
+        || under_parents.any(|(parent, access)| tool_past(limit, access, parent, &setup.host).is_some())
 }
 
 fn effort_breach(routing: &Routing, setup: &Setup) -> Option<String> {

@@ -287,3 +287,82 @@ fn no_shipped_persona_relies_on_a_tool_that_a_child_cannot_call() {
     assert_eq!(personas.iter().filter(|persona| persona.contains("`delegate`")).count(), 2);
     assert!(personas.iter().all(|persona| !persona.contains("`subagent")));
 }
+
+#[test]
+fn max_effort_counts_what_a_role_can_start() {
+    let options = |text: &str| starter("expert", &format!("agentOptions: {{{text}}}"));
+    let pro = "provider: deepseek-official, model: deepseek-v4-pro";
+    let (list, selects) = ("allowed-routes = ['deepseek-official/deepseek-flash']", "modelSelectionSettings: true");
+    let workflow = "{id: w, name: '@deepseek-ai/dsh-tool-workflow', config: {toolName: expert}}".to_owned();
+    for (row, settings, limit, status) in [
+        (starter("expert", "maxDepth: 3"), list, "low", 0),
+        (options("reasoningEffort: max"), "", "high", 1),
+        (options("reasoningEffort: high"), "", "high", 0),
+        (options(pro), "", "low", 1),
+        (options(pro), "", "high", 0),
+        (options("reasoningEffort: !!js process.env.E"), "", "high", 1),
+        (starter("expert", selects), list, "high", 1),
+        (starter("expert", selects), "", "high", 0),
+        (starter("expert", "agentPreset: costly"), "", "high", 1),
+        (starter("expert", "agentPreset: unseen"), "", "high", 1),
+        (workflow.clone(), "", "low", 1),
+        (workflow, "", "high", 0),
+    ] {
+        let presets = [preset("standard", &[READER, &row]), preset("costly", &[&options("reasoningEffort: max")])];
+        let project = Project::new()
+            .file("p.yml", patch(&presets))
+            .file("rolec.toml", format!("preset = 'p.yml'\nmax-depth = 1\n{settings}\npolicy.max-effort = '{limit}'"))
+            .role("pebble", "route: deepseek-flash\neffort: low\nallow: [read, expert]")
+            .role("stone", "route: deepseek-flash\neffort: low\nallow: [read]");
+        project.run(0, "check roles/stone.md");
+        let run = project.run(status, "check roles/pebble.md");
+        assert_eq!(run.stdout.contains("can start an agent through `expert` at an effort"), status == 1, "{row}");
+    }
+}
+
+#[test]
+fn max_effort_counts_an_exempt_role_for_those_that_can_start_it() {
+    let project = Project::new()
+        .file("rolec.toml", "[policy]\nmax-effort = 'high'\nexcept = ['big']")
+        .role("pebble", "route: deepseek-flash\neffort: low\nallow: [read, delegate]")
+        .role("big", "route: deepseek-flash\neffort: high\nallow: [read]");
+    project.run(0, "check");
+    let project = project.role("big", "route: deepseek-flash\neffort: max\nallow: [read]");
+    project.run(1, "check roles/pebble.md").prints("`pebble` can start `big` at an effort that may be above");
+}
+
+#[test]
+fn a_described_model_hides_no_level_that_the_host_is_known_to_have() {
+    let model = "models = [{ provider = 'deepseek-official', model = 'deepseek-v4-pro', efforts = ['low', 'high'] }]";
+    let project = Project::new().file("rolec.toml", format!("{model}\npolicy.max-effort = 'high'"));
+    let project = project.role("pebble", "route: deepseek-v4-pro\nallow: [read]");
+    project.run(1, "check").prints("cannot be proved to be within");
+    project.role("pebble", "route: deepseek-v4-pro\neffort: max\nallow: [read]").run(0, "check");
+}
+
+#[test]
+fn a_patch_that_switches_on_a_tool_row_by_its_id_is_refused() {
+    let project = |item: &str| {
+        let text = format!("{}- {item}\n", patch(&[preset("standard", &[READER])]));
+        Project::new().file("p.yml", text).role("pebble", "")
+    };
+    for value in ["false", "!!js process.env.OFF"] {
+        let project = project(&format!("{{id: tool-bash, disabled: {value} }}"));
+        project.run(2, "check --preset p.yml").tells("switches on the host row `tool-bash`").tells("--dump-config");
+    }
+    project("{id: tool-bash, disabled: true}").run(0, "check --preset p.yml");
+}
+
+#[test]
+fn a_dump_shows_that_a_named_preset_is_absent_and_is_never_fixed() {
+    let persona = "{id: persona, name: '@deepseek-ai/dsh-persona', config: {text: Help.}}";
+    let dump = |row: &str| {
+        let depth = "{id: subagent, name: '@deepseek-ai/dsh-subagent', config: {maxDepth: !!js process.env.D }}";
+        format!("- {{id: llm, name: '@deepseek-ai/dsh-llm'}}\n- {depth}\n- {}\n", preset("standard", &[row]))
+    };
+    let project = Project::new().file("dump.yml", dump(&starter("expert", "agentPreset: standrad")));
+    project.run(0, "check --preset dump.yml").prints("names the preset `standrad`, which this dump lacks");
+    project.write("dump.yml", dump(persona));
+    project.run(1, "check --preset dump.yml --fix").prints("the preset's own patch").never_says("mends");
+    assert_eq!(project.read("dump.yml"), dump(persona));
+}

@@ -101,6 +101,7 @@ describe('a parent', () => {
   })
 
   const filter = { provider: 'spawn', toolFilter: { deny: ['subagent_fork'] } }
+  const subagent = (config) => [row('dsh-tool-subagent', { provider: 'spawn', ...config }), ['bad-row-config']]
   const unmountable = {
     'a package of dsh 0.1': [row('dsh-workflow-worker-thread'), ['missing-package']],
     'a package of dsh 0.2.2': [row('dsh-tool-executor-ptc'), ['missing-package']],
@@ -110,6 +111,11 @@ describe('a parent', () => {
     'a value of the wrong kind': [row('dsh-tool-fs', { write: 'false' }), ['bad-row-config']],
     'a tools mode of dsh 0.1': [row('dsh-agent-tool-presentation', { mode: 'code' }), ['bad-row-config']],
     'a filter': [row('dsh-tool-subagent', filter), ['bad-row-config', 'stale-tool-filter']],
+    'a depth that is text': subagent({ maxDepth: '3' }),
+    'a negative depth': subagent({ maxDepth: -1 }),
+    'an empty list of presets': subagent({ allowedAgentPresets: [] }),
+    'a default that the list lacks': subagent({ agentPreset: 'ptc', allowedAgentPresets: ['minimal'] }),
+    'a fork on another preset': subagent({ provider: 'fork', agentPreset: 'minimal' }),
   }
   for (const [fault, [plugin, codes]] of Object.entries(unmountable)) {
     it(`is refused by both for ${fault}`, async () => {
@@ -118,10 +124,29 @@ describe('a parent', () => {
     })
   }
 
+  it('is refused by both exactly when two rows register one tool at the mount', async () => {
+    const [reader, writer] = [
+      { write: false, edit: false },
+      { read: false, readImage: false },
+    ]
+    const [plain, selecting] = [{ provider: 'spawn' }, { provider: 'spawn', modelSelectionSettings: true }]
+    const cases = [
+      ['dsh-tool-fs', [reader, reader], true],
+      ['dsh-tool-fs', [reader, writer], false],
+      ['dsh-tool-subagent', [plain, plain], true],
+      ['dsh-tool-subagent', [plain, selecting], false],
+    ]
+    for (const [name, configs, clashes] of cases) {
+      const plugins = configs.map((config, index) => ({ ...row(name, config), id: `row-${index}` }))
+      assert.deepEqual(check(writePatch(plugins)).codes, clashes ? ['duplicate-tool'] : [])
+      assert.equal((await host.evaluate(mountFailure, plugins)) !== null, clashes, JSON.stringify(configs))
+    }
+  })
+
   it('is taken by both when such rows are disabled', async () => {
     const plugins = Object.values(unmountable)
       .filter(([{ id }]) => id !== 'dsh-persona')
-      .map(([plugin]) => ({ ...plugin, disabled: true }))
+      .map(([plugin], index) => ({ ...plugin, id: `row-${index}`, disabled: true }))
     assert.deepEqual(check(writePatch(plugins)), { status: 0, codes: [] })
     assert.equal(await host.evaluate(mountFailure, plugins), null)
   })

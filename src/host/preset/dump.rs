@@ -56,7 +56,9 @@ impl PresetFile {
             selected => Ok(selected),
         };
         let registry = self.host_rows.iter().rfind(|row| is_registry(row));
-        let named = registry.map_or(Ok(None), read).map_err(|error| error.in_file(&self.source))?;
+        let named = registry
+            .map_or(Ok(None), read)
+            .map_err(|error| error.help("name the parent with `--parent`").in_file(&self.source))?;
         let is_here = |id: &String| self.form == PresetForm::Dump || self.presets.iter().any(|preset| preset.id == *id);
         Ok(named.filter(is_here).unwrap_or_else(|| match self.presets.as_slice() {
             [only] => only.id.clone(),
@@ -124,7 +126,8 @@ fn allowed_list(config: &Node, host: &mut Host) -> Result<(), Diagnostic> {
 }
 
 fn subagent_depth(config: &Node, host: &mut Host) -> Result<(), Diagnostic> {
-    host.subagent_depth = setting(config, "maxDepth")?.or(host.subagent_depth);
+    // It feeds only a note, so an expression leaves it unknown.
+    host.subagent_depth = setting(config, "maxDepth").map_or(None, |depth| depth.or(host.subagent_depth));
     Ok(())
 }
 

@@ -5,15 +5,15 @@ use std::collections::BTreeSet;
 use serde_json::Value as Json;
 
 use super::dump::is_foreign;
-use super::file::{PresetFile, name};
-use super::form::PresetForm;
+use super::file::{PresetFile, id, name};
+use super::form::{HOW_TO_DUMP, PresetForm};
 use super::parent::Preset;
-use super::row::is_disabled;
-use crate::base::diagnostic::Diagnostic;
+use super::row::{MCP_CLIENT, is_disabled};
+use crate::base::diagnostic::{Diagnostic, codes};
+use crate::base::text::quoted;
 use crate::host::{Host, McpServers, Need, Plugin};
 use crate::syntax::Node;
 
-const MCP_CLIENT: &str = "@deepseek-ai/dsh-mcp-client";
 const PLUGIN_MARKET: &str = "@deepseek-ai/dsh-plugin-market";
 
 impl PresetFile {
@@ -39,6 +39,7 @@ impl PresetFile {
             needs.into_iter().filter(|(_, is_met)| !is_met).for_each(|(need, _)| host.withhold_tools(need));
         }
         for row in &self.host_rows {
+            self.confirm_readable(row)?;
             let is_off = row.get("disabled").is_some_and(|value| is_disabled(&value.to_json(), host.platform));
             let Some(plugin) = name(row).and_then(|name| host.plugins.get(name)).filter(|_| !is_off).cloned() else {
                 continue;
@@ -51,6 +52,17 @@ impl PresetFile {
             plugin.registered(&config).iter().for_each(|tool| host.add_host_tool(tool, delegating.contains(tool)));
         }
         Ok(())
+    }
+
+    /// A patch can switch a stock row on by its id alone, and only a dump shows what that row then registers.
+    fn confirm_readable(&self, row: &Node) -> Result<(), Diagnostic> {
+        let is_tool_row = |id: &&str| id.starts_with("tool-") || *id == "plan-mode";
+        let Some(id) = id(row).filter(is_tool_row).filter(|_| name(row).is_none() && row.get("disabled").is_some())
+        else {
+            return Ok(());
+        };
+        let message = format!("this patch switches on the host row {}, whose tools it does not show", quoted(id));
+        Err(codes::INVALID_PRESET.at(row.span.start..row.span.start, message).help(HOW_TO_DUMP).in_file(&self.source))
     }
 
     fn mcp_servers(&self, parents: &[&Preset], host: &Host) -> Option<McpServers> {

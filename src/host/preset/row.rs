@@ -8,6 +8,7 @@ use crate::syntax::Node;
 use crate::syntax::declaration::PlatformGuard;
 
 pub const PERSONA: &str = "@deepseek-ai/dsh-persona";
+pub const MCP_CLIENT: &str = "@deepseek-ai/dsh-mcp-client";
 pub const SUBAGENT: &str = "@deepseek-ai/dsh-tool-subagent";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

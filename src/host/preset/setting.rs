@@ -9,7 +9,7 @@ use crate::syntax::{Node, Value};
 pub fn unreadable(key: &str, node: &Node) -> Diagnostic {
     codes::INVALID_PRESET
         .at(node.span.clone(), format!("cannot read the host setting `{key}`, which is {}", node.kind()))
-        .help("rolec evaluates no `!!js`, and will not guess a setting: write out its value in a copy of the dump")
+        .help("rolec evaluates no `!!js`, and will not guess a setting: write out its value in the profile's patch, or in a copy of the dump")
 }
 
 /// A row's `config`, which is null when it has none.

@@ -11,7 +11,7 @@ use crate::base::text::{kebab_case, quoted};
 use crate::host::preset::{Parent, Row};
 use crate::output::files::{OutputKind, Owner};
 use crate::output::manifest::preset_rows::plugins;
-use crate::output::manifest::{Target, VERSION};
+use crate::output::manifest::{Target, VERSION, preset_id};
 use crate::project::FileResult;
 use crate::resolve::access::ToolAccess;
 use crate::resolve::mask::Mask;
@@ -53,7 +53,7 @@ impl<'a> Emitted<'a> {
     pub fn new(target: Target<'a>) -> Self {
         let Target { file, parent, access, setup, .. } = target;
         let id = match setup.delivery {
-            Delivery::Plugin => format!("rolec/{}@{}", file.name(), parent.id),
+            Delivery::Plugin => preset_id(file.name(), &parent.id, setup.delivery),
             // dsh silently skips a folder whose name is no slug.
             _ => format!("role-{}-{}", file.name(), kebab_case(&parent.id)),
         };

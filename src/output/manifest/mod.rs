@@ -24,7 +24,7 @@ use crate::resolve::mask::Mask;
 use crate::resolve::route::{Effort, ResolvedRoute, Routing};
 use crate::resolve::rows::Reason;
 use crate::resolve::tool_set::Reach;
-use crate::role::setup::Setup;
+use crate::role::setup::{Delivery, Setup};
 
 pub const VERSION: u32 = 1;
 
@@ -76,7 +76,7 @@ pub struct Manifest<'a> {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct RolePreset<'a> {
-    /// `roles-zeta/<role>@<parent>`.
+    /// `roles-zeta/<role>@<parent>`, or `rolec/<role>@<parent>` by the dump of a host that `rolec install` serves.
     pub id: String,
     /// `Role: <role> (<parent>)`.
     pub name: String,
@@ -152,7 +152,7 @@ impl ManifestBuilder {
         let shared = &self.shared[&target.rows_key()];
         let persona = file.persona()?;
         let preset = access.rows.as_ref().map(|_| RolePreset {
-            id: format!("roles-zeta/{}@{}", file.name(), parent.id),
+            id: preset_id(file.name(), &parent.id, setup.delivery),
             name: preset_name(file.name(), &parent.id),
             parent: &parent.id,
             plugins: shared.plugins(&persona),
@@ -188,6 +188,12 @@ impl ManifestBuilder {
             persona: persona.into(),
         })
     }
+}
+
+/// The id that the plugin which serves a role gives its preset.
+pub fn preset_id(role: &str, parent: &str, delivery: Delivery) -> String {
+    let plugin = if delivery == Delivery::Plugin { "rolec" } else { "roles-zeta" };
+    format!("{plugin}/{role}@{parent}")
 }
 
 pub fn preset_name(role: &str, parent: &str) -> String {

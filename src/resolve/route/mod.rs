@@ -134,9 +134,7 @@ impl Routing {
             return effort_level(level);
         }
         match host.listing(&Route::new(self.route.provider.as_ref()?, self.route.model.as_ref()?)) {
-            Listing::Known(model) => {
-                model.efforts.iter().try_fold(EffortLevel::Off, |most, level| Some(effort_level(level)?.max(most)))
-            }
+            Listing::Known(model) => model.highest_level(),
             Listing::Unverifiable | Listing::Missing => None,
         }
     }
