@@ -106,7 +106,9 @@ fn fix(args: &Args, mut workspace: Workspace) -> Outcome {
             fix_preset::adopt(&mut workspace.project, &preset)?;
         }
     }
-    let (unwritten_roles, analysis) = fix_roles(args, &mut workspace)?;
+    let (unwritten_roles, mut analysis) = fix_roles(args, &mut workspace)?;
+    // A preset's fix that is still on offer could not be made, as when its row shares an anchor with another.
+    analysis.general.iter_mut().for_each(|found| found.fix = None);
     unwritten.extend(unwritten_roles);
     let printed = print(args, workspace, analysis);
     if unwritten.is_empty() {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::{Format, Outcome, Verdict};
-use crate::base::diagnostic::{Diagnostic, Severity};
+use crate::base::diagnostic::{Diagnostic, Severity, has_error};
 use crate::base::failure::{Failure, quoted_path};
 use crate::base::style::{BOLD, styled};
 use crate::base::text::{counted, printable, quoted};
@@ -115,7 +115,11 @@ pub fn findings(analysis: &Analysis) -> String {
         let is_unasked = is_unasked(file);
         file.diagnostics.iter().filter(move |found| found.is_error() || !is_unasked)
     });
+    let has_unasked_error = analysis.reported().any(|file| is_unasked(file) && has_error(&file.diagnostics));
+    let advice = "The shipped roles are served too. Disable one with `rolec roles remove ID`, or override it \
+                  with a role of your own that has its id.\n";
     report::diagnostics(analysis.general.iter().chain(in_files).filter(is_told), true)
+        + if has_unasked_error { advice } else { "" }
 }
 
 fn update(folder: &Path, args: &Args, workspace: &Workspace, analysis: &Analysis, targets: &[Target<'_>]) -> Outcome {

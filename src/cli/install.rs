@@ -115,11 +115,10 @@ pub fn run(args: &Args) -> Outcome {
 
 fn watch(args: &Args, profile: &Profile) -> Outcome {
     // The latest dump serves to find the folders to watch. Each install takes a new one.
-    let latest = match profile.lock().and_then(|_lock| profile.dsh.dump()) {
-        Ok(dump) => RefCell::new(args.inputs_under(dump)),
+    let (was_running, latest) = match profile.lock().and_then(|_lock| profile.dsh.dump()) {
+        Ok(dump) => (Cell::new(runs_roles(&dump).unwrap_or_default()), RefCell::new(args.inputs_under(dump))),
         Err(failure) => return Ok(with_what_stays(Err(failure), Some(profile))),
     };
-    let was_running = Cell::new(false);
     let survey = || Workspace::open_even_if_empty(&latest.borrow());
     watch::run(&args.inputs(), &profile.settings_files(), survey, || {
         let _lock = profile.lock()?;

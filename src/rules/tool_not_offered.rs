@@ -5,7 +5,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Example, Severity, Topic};
 use crate::base::names::ToolName;
 use crate::base::source::Located;
 use crate::base::text::{quoted, quoted_list};
-use crate::host::preset::{MCP_CLIENT, Parent, Row};
+use crate::host::preset::{Parent, Row};
 use crate::host::{Host, SHELLS};
 
 pub const CODE: &Code = &Code {
@@ -41,8 +41,7 @@ fn check(context: &RoleContext<'_>) -> Vec<Diagnostic> {
 }
 
 fn warning(name: &Located<ToolName>, parent: &Parent, host: &Host) -> Diagnostic {
-    let could_register = |row: &&Row| row.may_register_anything() && row.name != MCP_CLIENT;
-    let mut unknown_rows = parent.rows.iter().filter(could_register).map(Row::label).peekable();
+    let mut unknown_rows = parent.rows.iter().filter(|row| row.may_register_any_name()).map(Row::label).peekable();
     if unknown_rows.peek().is_some() {
         let (tool, parent) = (quoted(&name.value), quoted(&parent.id));
         let rows = quoted_list(unknown_rows);

@@ -40,8 +40,33 @@ fn it_serves_every_root_and_the_shipped_roles_whichever_folder_is_named() {
 #[test]
 fn the_policy_binds_the_shipped_roles_that_it_would_serve() {
     let project = project().file("rolec.toml", "[policy]\nrequire-allow = true").role("pebble", "allow: [read]");
-    project.run(1, EMIT).tells("`worker` has no enforced allow list");
+    project.run(1, EMIT).tells("`worker` has no enforced allow list").tells("rolec roles remove ID");
     assert!(!project.has("out"));
+    for id in ["worker", "deep-coordinator"] {
+        project.run(0, &format!("roles remove {id}"));
+    }
+    project.run(0, EMIT);
+}
+
+#[test]
+fn a_role_with_no_list_is_held_to_the_known_tools_that_it_has_unless_a_row_could_bring_more() {
+    for (row, is_held) in [("'@deepseek-ai/dsh-mcp-client'", true), ("acme-tools", false)] {
+        let rows = format!("plugins:\n          - {{id: extra, name: {row}}}");
+        let project = Project::new().file("patch.yml", PATCH.replacen("plugins:", &rows, 1)).role("pebble", "");
+        project.run(0, EMIT);
+        let roster = roster(&project);
+        let rows = entry(&roster["presets"], "rolec/pebble@standard")["plugins"].as_array().unwrap();
+        let denied = rows.last().unwrap()["config"]["deny"].as_array().unwrap();
+        assert_eq!(denied.contains(&json!("bash")), is_held, "{row}");
+        assert!(!denied.contains(&json!("write")));
+    }
+}
+
+#[test]
+fn a_default_preset_that_is_a_roles_stands_for_its_parent() {
+    let project = project().role("pebble", "allow: [read]");
+    project.run(0, &format!("{EMIT} --parent rolec/pebble@code"));
+    assert_eq!(each(&roster(&project)["parents"], "id"), ["code"]);
 }
 
 #[test]

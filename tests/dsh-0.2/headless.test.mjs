@@ -70,14 +70,15 @@ describe('the three commands in the README', () => {
     assert.equal(existsSync(file), false)
   })
 
-  it('lead to a refusal once the profile has a tool row that the roles were not compiled for', async () => {
+  it('keep from a role a tool that the profile has gained since', async () => {
     const patch = project.path('.dsh/profiles/headless/cordis.patch.yml')
     project.write(patch, JSON.stringify([{ id: 'tool-fs', config: { write: false } }]))
     await shell(install)
     project.write(patch, '[]')
     const child = model.script([write])
-    assert.match((await turn([delegate('worker', child)])).results[0].text, /row "tool-fs" has changed/)
-    assert.deepEqual(child.requests, [])
+    assert.ok((await turn([delegate('worker', child)])).tools.includes('write'))
+    assert.match(child.results[0].text, REFUSED)
+    assert.equal(existsSync(file), false)
   })
 
   it('let a role delegate again, and can be repeated and undone', async () => {

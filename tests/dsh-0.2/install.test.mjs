@@ -10,6 +10,7 @@ import { describe, it } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import { REFUSED, rolecPath } from '../support/home.mjs'
+import { writeRole } from '../support/roles.mjs'
 import { startHost } from './host.mjs'
 import { delegate, Project, runRole } from './project.mjs'
 
@@ -141,6 +142,16 @@ describe('beside a running dsh', () => {
     assert.ok(!existsSync(bundleOf(project)))
   })
 
+  it('ends a watch that has had no good run when the roles are removed', async (test) => {
+    const project = new Project([WIDE])
+    install(project, 0)
+    project.save(BROKEN)
+    const says = watch(test, project)
+    await says(/Watching/)
+    install(project, 0, ['--remove'])
+    await says(/this watch ends/)
+  })
+
   it('follows a role and a rolec.toml that are links, and finds no fault in how a role is saved', async (test) => {
     const project = new Project([WIDE])
     const [role, settings] = ['roles/scribe.md', 'rolec.toml'].map((name, index) => {
@@ -192,8 +203,7 @@ describe('beside a running dsh', () => {
 
 describe('after a restart', () => {
   const resumes = (others, mounted) => async (test) => {
-    const idle = Array.from({ length: others }, (_, index) => ({ id: `idle-${index}` }))
-    const project = new Project([NARROW, { id: 'goner', allow: ['read'] }, ...idle])
+    const project = new Project([NARROW, { id: 'goner', allow: ['read'] }])
     install(project, 0)
     const [sessionId, first] = [randomUUID(), await boot(test, project)]
     const calls = ['scribe', 'goner'].map((role) => delegate(role, first.script(), { run_in_background: true }))
@@ -201,6 +211,7 @@ describe('after a restart', () => {
     const ids = turn.results.map(({ text }) => text.match(/^started subagent (\S+)/)[1])
     await first.stop('SIGTERM')
     rmSync(join(project.roles, 'goner.md'))
+    for (let index = 0; index < others; index++) project.save({ id: `idle-${index}` })
     install(project, 0)
 
     const host = await boot(test, project)
@@ -218,7 +229,7 @@ describe('after a restart', () => {
     assert.equal(presets.filter(({ id }) => id.startsWith('rolec/')).length, mounted)
   }
   it('resumes a background child with its persona, route, effort and mask', resumes(0, 9))
-  it('does so too for a roster so large that only the presets in use are mounted', resumes(120, 1))
+  it('does so too when the roster has grown so large that only the presets in use are mounted', resumes(120, 1))
 })
 
 describe('what goes wrong', () => {
@@ -310,6 +321,22 @@ describe('what goes wrong', () => {
     assert.match(install(project, 2, [], elsewhere), /leaves out/)
     install(project, 0, [], { cwd: project.path('moved') })
     assert.equal(rosterOf(project), good)
+  })
+
+  it('stops reading a folder only once it is empty, or taken out of `roots`', () => {
+    const project = new Project([NARROW])
+    const override = writeRole(project, join(project.workspace, 'team'), { id: 'worker', allow: ['read'] })
+    install(project, 0, ['roles', 'team'])
+    assert.match(install(project, 2), /team`, which this run leaves out/)
+    project.configure('roots = ["roles", "team"]')
+    install(project, 0)
+    project.configure('roots = ["roles"]')
+    assert.match(install(project, 0), /1 from `roles`/)
+
+    project.configure('')
+    install(project, 0, ['roles', 'team'])
+    rmSync(override)
+    assert.match(install(project, 0), /1 from `roles`/)
   })
 
   it('does not replace the roles of another folder, or a bundle that it did not link', () => {

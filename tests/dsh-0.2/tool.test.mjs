@@ -251,8 +251,21 @@ describe('the role tool, when other rows than the parent have changed', () => {
       const host = await startHost(project)
       test.after(() => host.stop())
       await assertRefused(host, 'worker', {}, new RegExp(`${what} has changed`))
+      assert.equal((await runRole(host, 'reviewer')).result.ok, what.startsWith('row'))
       project.rolec('install')
       assert.deepEqual((await runRole(host, 'worker')).tools, ['working_directory'])
     })
   }
+
+  it('runs when a preset that the parent could lead to is switched off by an expression', async (test) => {
+    const project = new Project()
+    const off = { disabled: { __jsExpr: '!process.env.OPS' } }
+    const parent = preset('standard', [{ ...leadsToMinimal.config.plugins[0], ...off }])
+    const patch = JSON.stringify([parent, { id: 'preset-minimal', ...off }])
+    project.write(project.patchProfile([]), patch.replaceAll(/\{"__jsExpr":(".*?")\}/g, ' !!js $1'))
+    project.rolec('install')
+    const host = await startHost(project)
+    test.after(() => host.stop())
+    assert.equal((await runRole(host, 'worker')).result.ok, true)
+  })
 })

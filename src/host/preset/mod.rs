@@ -19,7 +19,7 @@ pub use no_presets::REGISTRY_ROW;
 pub use packages::{Kind, Packages, RowConfig};
 pub use parent::{Parent, Preset};
 pub use role_tools::{PLUGIN_PACKAGE, PLUGIN_ROW};
-pub use row::{MCP_CLIENT, PERSONA, Row, RowKind, SUBAGENT};
+pub use row::{PERSONA, Row, RowKind, SUBAGENT};
 
 pub const DECLARATION: &str = "@deepseek-ai/dsh-agent-preset";
 pub const REGISTRY: &str = "@deepseek-ai/dsh-agent-preset-registry";

@@ -89,6 +89,11 @@ impl Row {
         self.is_enabled && matches!(self.kind, RowKind::Unknown | RowKind::Opaque)
     }
 
+    /// An MCP server's tools are unknown too, but their names all start with `mcp__`.
+    pub fn may_register_any_name(&self) -> bool {
+        self.may_register_anything() && self.name != MCP_CLIENT
+    }
+
     /// Its id, or its name when it has none.
     pub fn label(&self) -> &str {
         self.id.as_deref().unwrap_or(&self.name)

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::host::preset::Parent;
+use crate::host::preset::{Parent, Row};
 use crate::resolve::access::ToolAccess;
 use crate::resolve::mask::Mask;
 use crate::role::setup::{Delivery, Setup};
@@ -37,8 +37,9 @@ impl EmittedMask {
 
 /// The known tools that a role with no `allow` list is sure to lack. A row that rolec does not know could bring any.
 fn ruled_out(access: &ToolAccess, parent: &Parent, setup: &Setup) -> BTreeSet<String> {
+    let has_unknown_row = parent.rows.iter().any(Row::may_register_any_name);
     let may_have = |tool: &str| {
-        access.own.tools.contains(tool) || setup.host.optional_host_tools.contains(tool) || parent.has_unknown_rows()
+        has_unknown_row || access.own.tools.contains(tool) || setup.host.optional_host_tools.contains(tool)
     };
     setup.host.known_tools().filter(|tool| !may_have(tool)).map(str::to_owned).collect()
 }

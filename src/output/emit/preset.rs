@@ -32,7 +32,7 @@ pub struct Emitted<'a> {
     pub file: &'a FileResult,
     pub parent: &'a Parent,
     reasons: &'a [Reason],
-    access: &'a ToolAccess,
+    pub access: &'a ToolAccess,
     setup: &'a Setup,
 }
 

@@ -1,44 +1,54 @@
 //! Where the installed roles and their settings came from.
+//!
+//! An install that stops reading a file undoes that file's overrides, stubs or policy. That is allowed only where the
+//! user has said so: by deleting or moving it, or by taking its folder out of `roots`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::failure::{Failure, quoted_path};
-use crate::workspace::Workspace;
+use crate::formats::NATIVE;
 use crate::workspace::paths::Place;
+use crate::workspace::{Workspace, listing};
 
-/// Real paths, as text.
 #[derive(Serialize, Deserialize)]
 pub struct Sources {
     settings: Option<String>,
     folders: Vec<String>,
-    /// The folders that were searched for role folders.
-    #[serde(skip)]
-    projects: Vec<String>,
+    /// The folders that `roots` names.
+    listed: Vec<String>,
 }
 
 impl Sources {
     pub fn of(workspace: &Workspace) -> Self {
-        let real = |place: &Place| Some(place.absolute.canonicalize().ok()?.to_string_lossy().into_owned());
+        let configured = &workspace.configured;
+        let text = |path: &Path| path.to_string_lossy().into_owned();
+        let real = |place: &Place| place.absolute.canonicalize().ok();
+        let settings = configured.file.as_ref().and_then(|file| Some(real(&configured.folder)?.join(file.name())));
+        let listed = configured.config.roots.iter().filter_map(|root| real(&configured.place(root.path())));
         Self {
-            settings: workspace.configured.file.as_ref().and_then(real),
-            folders: workspace.native_roots().filter_map(|(.., place)| real(place)).collect(),
-            projects: workspace.searched.iter().filter_map(real).collect(),
+            settings: settings.as_deref().map(text),
+            folders: workspace.native_roots().filter_map(|(.., place)| real(place)).map(|it| text(&it)).collect(),
+            listed: listed.map(|folder| text(&folder)).collect(),
         }
     }
 
-    /// Run from the wrong folder, an install would undo the right one's policy, overrides and stubs.
     pub fn confirm_replaces(&self, installed: &Self) -> Result<(), Failure> {
-        let is_searched = |path: &Path| self.projects.iter().any(|project| path.starts_with(project));
-        // What is gone was moved or deleted. Only a run that has found something else can stand for it.
-        let is_needed = |path: &PathBuf| path.exists() || self.settings.is_none() && self.folders.is_empty();
+        // A run that has found nothing cannot stand for what was moved.
+        let is_empty = self.settings.is_none() && self.folders.is_empty();
+        let is_unlisted = |folder: &String| installed.listed.contains(folder) && !self.listed.contains(folder);
+        let has_files = |folder: &String| listing::list(folder.as_ref(), NATIVE).is_ok_and(|files| !files.is_empty());
         let other_settings = installed.settings.iter().filter(|&file| Some(file) != self.settings.as_ref());
         let other_folders = installed.folders.iter().filter(|folder| !self.folders.contains(folder));
-        let settings = other_settings.map(PathBuf::from).filter(|file| file.exists() || !is_searched(file));
-        let folders = other_folders.map(PathBuf::from).filter(|folder| !is_searched(folder));
-        settings.chain(folders).find(is_needed).map_or(Ok(()), |path| {
-            let message = format!("the last install came from {}, which this run leaves out", quoted_path(&path));
+        let settings = other_settings.filter(|file| is_empty || Path::new(file).exists());
+        let folders = other_folders.filter(|folder| match Path::new(folder).exists() {
+            true => has_files(folder) && !is_unlisted(folder),
+            false => is_empty,
+        });
+        settings.chain(folders).next().map_or(Ok(()), |path| {
+            let path = quoted_path(path.as_ref());
+            let message = format!("the last install came from {path}, which this run leaves out");
             Err(Failure::with_help(message, "run it as before or, to switch, run `rolec install --remove` first"))
         })
     }

@@ -1,6 +1,6 @@
 // Written by rolec. The role tool: it checks a call, and finds the preset and the route that rolec compiled for it.
 import { runChild } from './child.mjs'
-import { unchangedParent } from './parent.mjs'
+import { confirmHostRows, unchangedParent } from './parent.mjs'
 
 /** @import { AgentOptions, Context, Tool } from './dsh.d.ts' */
 /** @import { Parameters, Role, Roster, Routing, ToolSchema } from './roster.mjs' */
@@ -35,7 +35,8 @@ export function roleTool(ctx, schema, server) {
       const args = checked(input, tool.parameters)
       const role = /** @type {Role} */ (roster.roles.find(({ id }) => id === args.role))
       const callersPreset = server.originalOf(ctx.agentPresets.composedPreset(agent.ctx))
-      const preset = presetOf(role, unchangedParent(ctx, callersPreset, roster))
+      const { id: preset, usesHostRows } = presetOf(role, unchangedParent(ctx, callersPreset, roster))
+      if (usesHostRows) confirmHostRows(ctx, roster)
       const { options, note } = routingOf(role, args)
       if (options !== undefined) await confirmRoute(ctx, options, signal)
       await server.mount(preset)
@@ -85,7 +86,7 @@ function presetOf(role, parent) {
   const preset = role.presets.find((preset) => preset.parent === parent)
   // Without a preset, dsh would give the child all of its caller's tools.
   if (preset === undefined) throw new Error(`"${role.id}" was not compiled for the preset "${parent}"`)
-  return preset.id
+  return preset
 }
 
 /**

@@ -85,9 +85,11 @@ class RoleServer {
   mount(preset) {
     return this.#inTurn(async () => {
       if (this.#roster instanceof Error) throw this.#roster
-      if (!this.#roster.mountsAllAtStart && !this.#used.has(preset)) {
+      // A small roster may grow, so each use is recorded, but only a large one is the worse for a failure.
+      const isLarge = !this.#roster.mountsAllAtStart
+      if (!this.#used.has(preset)) {
         this.#used.add(preset)
-        await recordUse(preset).catch((error) => report(`a child may not resume after a restart: ${error.message}`))
+        await recordUse(preset).catch((error) => isLarge && report(`a child may not resume later: ${error.message}`))
       }
       await this.#updatePresets(this.#roster)
     })

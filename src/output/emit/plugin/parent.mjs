@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from 'node:util'
 /** @import { Roster } from './roster.mjs' */
 
 const COMPILE_AGAIN = 'the user must run `rolec install`, or `rolec compile --emit plugin`, again'
+const NOT_IN_DUMP = "If it comes from `--patch` or an included file, it must first move into the profile's own patch."
 
 /**
  * @param {Context} ctx
@@ -12,7 +13,7 @@ const COMPILE_AGAIN = 'the user must run `rolec install`, or `rolec compile --em
  * @param {Roster} roster
  * @returns {string} the parent's id
  */
-export function unchangedParent(ctx, preset, { parents, hostRows }) {
+export function unchangedParent(ctx, preset, { parents }) {
   const parent = parents.find(({ id, isPreset }) => (preset === undefined ? !isPreset : id === preset))
   if (parent === undefined) {
     const compiled = parents.map(({ id }) => `"${id}"`).join(', ')
@@ -21,20 +22,27 @@ export function unchangedParent(ctx, preset, { parents, hostRows }) {
   }
   for (const { id, plugins } of parent.presets) {
     // `readDocument` gives the same rows, but as YAML, which this plugin has no parser for.
-    if (!isSame(ctx.agentPresets.definitions.get(id)?.config.plugins, plugins)) throw changed(`the preset "${id}"`)
-  }
-  for (const entry of ctx.loader.entries()) {
-    const { id, name, config } = entry.options
-    const compiled = hostRows.find((row) => row.name === name)?.configs
-    if (compiled === undefined || entry.disabled) continue
-    if (!compiled.some((known) => isSame(config, known))) throw changed(`the profile's row "${id}"`)
+    const live = ctx.agentPresets.definitions.get(id)?.config.plugins
+    // No child can start on a preset that is absent.
+    if (isSame(live, plugins) || (live === undefined && id !== parent.id)) continue
+    throw new Error(`the preset "${id}" has changed since the roles were compiled; ${COMPILE_AGAIN}. ${NOT_IN_DUMP}`)
   }
   return parent.id
 }
 
-/** @param {string} what */
-function changed(what) {
-  return new Error(`${what} has changed since the roles were compiled; ${COMPILE_AGAIN}`)
+/**
+ * For a role that could call the tool of any of the host's own delegation rows.
+ *
+ * @param {Context} ctx
+ * @param {Roster} roster
+ */
+export function confirmHostRows(ctx, { hostRows }) {
+  for (const entry of ctx.loader.entries()) {
+    const { id, name, config } = entry.options
+    const compiled = hostRows.find((row) => row.name === name)?.configs
+    if (compiled === undefined || entry.disabled || compiled.some((known) => isSame(config, known))) continue
+    throw new Error(`the row "${id}" has changed since the roles were compiled; ${COMPILE_AGAIN}. ${NOT_IN_DUMP}`)
+  }
 }
 
 /**

@@ -15,12 +15,11 @@ pub fn parent(parent: &Parent, setup: &Setup) -> Json {
     json!({"id": parent.id, "isPreset": is_preset, "presets": presets})
 }
 
-/// The settings of the host's own tool rows, by plugin. Only a dump shows them all.
+/// The settings of the host's own rows that delegate under a name of their choice. Only a dump shows them all.
 ///
-/// Where agents run on no preset, these rows are the parent. Elsewhere a mask keeps out what a new row brings, unless
-/// the row can give its tool a name of its own.
+/// A mask keeps out whatever else a new host row brings, since rolec knows those names.
 pub fn host_rows(setup: &Setup) -> Vec<Json> {
     let Some(dump) = setup.preset.as_ref().filter(|file| file.form == PresetForm::Dump) else { return Vec::new() };
-    let plugins = setup.host.plugins.iter().filter(|(_, it)| dump.stand_in_parent().is_some() || it.can_rename());
+    let plugins = setup.host.plugins.iter().filter(|(_, plugin)| plugin.can_rename());
     plugins.map(|(name, _)| json!({"name": name, "configs": dump.configs_of(name)})).collect()
 }

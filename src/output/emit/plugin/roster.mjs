@@ -19,7 +19,7 @@ import { fileURLToPath } from 'node:url'
  * @typedef {{ type: string, enum?: string[] }} Parameter
  * @typedef {{ properties: Record<string, Parameter>, required: string[] }} Parameters
  * @typedef {{ name: string, description: string, parameters: Parameters }} ToolSchema
- * @typedef {{ id: string, presets: { parent: string, id: string }[], routings: Routing[] }} Role
+ * @typedef {{ id: string, presets: { parent: string, id: string, usesHostRows: boolean }[], routings: Routing[] }} Role
  *
  * @typedef {object} Parent
  * @property {string} id

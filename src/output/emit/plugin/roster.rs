@@ -19,6 +19,7 @@ use crate::formats::{NATIVE, OfferedCommand};
 use crate::host::preset::PLUGIN_PACKAGE;
 use crate::output::emit::preset::Emitted;
 use crate::project::Analysis;
+use crate::resolve::access::ToolAccess;
 
 const VERSION: u32 = 1;
 /// The time that dsh takes to mount presets grows with the square of their number.
@@ -59,7 +60,7 @@ pub fn render(
         let file = presets.first()?.file;
         Some(Role {
             id: file.name(),
-            presets: presets.iter().map(|preset| json!({"parent": preset.parent.id, "id": preset.id})).collect(),
+            presets: presets.iter().map(preset_entry).collect(),
             routings: routings.get(&file.id)?,
         })
     });
@@ -76,6 +77,13 @@ pub fn render(
         mounts_all_at_start: presets.len() <= MOST_MOUNTED_AT_START,
         presets: declarations.into_iter().collect::<Result<_, _>>()?,
     }))
+}
+
+/// A role's result rests on the host's delegation rows unless its `allow` list shuts them all out.
+fn preset_entry(preset: &Emitted<'_>) -> Json {
+    let ToolAccess { own, built_in_child, .. } = preset.access;
+    let uses_host_rows = own.open || !own.unverified.is_empty() || built_in_child.is_some();
+    json!({"parent": preset.parent.id, "id": preset.id, "usesHostRows": uses_host_rows})
 }
 
 /// The plugin puts the user's text after `request`.

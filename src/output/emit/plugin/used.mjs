@@ -1,4 +1,4 @@
-// Written by rolec. Remembers which presets of a large roster have been used, so that their children resume.
+// Written by rolec. Remembers which presets have been used. A large roster mounts those, so that their children resume.
 import { appendFile, readFile } from 'node:fs/promises'
 
 const FILE = new URL('used-presets.txt', import.meta.url)
