@@ -50,16 +50,22 @@ pub struct Model {
     #[serde(default)]
     pub efforts: Vec<String>,
     pub default_effort: Option<String>,
-    /// The levels that the host's data or a dump gave it, where `[[models]]` says otherwise. dsh may still use them.
+    /// What the host's data or a dump said of it before `[[models]]` did. dsh may still go by that.
     #[serde(skip)]
-    pub overridden_efforts: Vec<String>,
+    pub overridden: Option<Box<Model>>,
 }
 
 impl Model {
     /// The highest level that it can run at when no effort is asked for, if all of its levels are on the scale.
     pub fn highest_level(&self) -> Option<EffortLevel> {
-        let mut levels = self.efforts.iter().chain(&self.overridden_efforts);
+        let mut levels = self.efforts.iter().chain(self.overridden.iter().flat_map(|old| &old.efforts));
         levels.try_fold(EffortLevel::Off, |most, level| Some(effort_level(level)?.max(most)))
+    }
+
+    /// The highest level that it can run at for a child that names none, and whose caller is on another model.
+    pub fn highest_default(&self) -> Option<EffortLevel> {
+        let own = self.default_effort.as_ref().map_or_else(|| self.highest_level(), |level| effort_level(level))?;
+        self.overridden.as_ref().map_or(Some(own), |old| Some(old.highest_default()?.max(own)))
     }
 
     pub fn route(&self) -> Route {
@@ -141,9 +147,8 @@ impl Host {
 
     /// Adds a model that the user described, in place of any with its route.
     pub fn describe(&mut self, mut model: Model) {
-        let differs = |old: &&Model| (&old.efforts, &old.default_effort) != (&model.efforts, &model.default_effort);
-        let replaced = self.models.iter().find(|known| known.is(&model.provider, &model.model)).filter(differs);
-        model.overridden_efforts = replaced.map(|old| old.efforts.clone()).unwrap_or_default();
+        let replaced = self.models.iter().find(|known| known.is(&model.provider, &model.model));
+        model.overridden = replaced.cloned().map(Box::new);
         self.models.retain(|known| !known.is(&model.provider, &model.model));
         self.models.push(model);
         self.catalog_is_whole = true;

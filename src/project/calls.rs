@@ -1,13 +1,16 @@
-//! What a bundle needs of a project: the whole roster, and each role under each call.
+//! The whole roster, and each role under each call that its role tool can make.
 
 use std::sync::Arc;
 
-use super::{FileResult, Project};
+use super::{Entry, FileResult, Project};
 use crate::base::dialect::Dialect;
+use crate::base::names::RoleId;
 use crate::base::parallel;
+use crate::resolve::child_effort::{can_start_past, tool_past};
 use crate::role::call::Call;
 use crate::role::setup::Setup;
 use crate::rules::Lookups;
+use crate::syntax::declaration::effort_level;
 
 impl Project {
     /// Reports every file of this dialect and no other, whichever the user asked about.
@@ -18,6 +21,22 @@ impl Project {
                 Arc::make_mut(&mut entry.file).is_reported = is_reported;
             }
         }
+    }
+
+    /// The roles that no check of their own holds to `max-effort`, and that another role could start above it.
+    pub(super) fn unbound_past_max_effort(&self, lookups: &Lookups<'_>) -> Vec<(Dialect, RoleId)> {
+        let setup = &*self.setup;
+        let Some(limit) = setup.policy.max_effort.as_deref().and_then(effort_level) else { return Vec::new() };
+        let calls: Vec<_> = Call::possible(&setup.host).map(|call| Setup { call, ..setup.clone() }).collect();
+        let id_if_past = |entry: &Entry| {
+            let (access, role) = (entry.access.as_ref()?, entry.summary.as_ref()?.reading.spec.as_ref()?);
+            let id = (entry.root.dialect, entry.standing.as_ref()?.name.clone());
+            let is_unbound = entry.root.is_shipped && !entry.file.is_reported || lookups.exempt.contains(&id);
+            let mut under_parents = setup.parents.iter().zip(access.iter());
+            let has_tool_past = |(parent, access)| tool_past(limit, access, parent, setup).is_some();
+            (is_unbound && (can_start_past(limit, role, &calls) || under_parents.any(has_tool_past))).then_some(id)
+        };
+        self.entries.iter().filter_map(id_if_past).collect()
     }
 
     /// The reported roles of the last analysis, as this call would run them. No file is read again.

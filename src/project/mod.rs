@@ -31,7 +31,6 @@ use crate::resolve::roster::{self, Candidate, Standing, Status};
 use crate::role::config::Config;
 use crate::role::root::{ReadFile, RoleFile, Root};
 use crate::role::setup::Setup;
-use crate::rules::policy_violation::may_pass_max_effort;
 use crate::rules::{self, FolderContext, FolderFile, Lookups};
 
 const NO_DISK: ReadFile = |_| Err(codes::UNREADABLE_FILE.says("this file is not in memory"));
@@ -46,7 +45,7 @@ pub struct Project {
     next_id: usize,
     access_tables: BTreeMap<Dialect, AccessTable>,
     /// The one thing besides access that a role's result takes from other roles.
-    exempt_past_max_effort: Vec<(Dialect, RoleId)>,
+    past_max_effort: Vec<(Dialect, RoleId)>,
     is_roster_outdated: bool,
     is_access_outdated: bool,
 }
@@ -89,7 +88,7 @@ impl Project {
             entries: Vec::new(),
             next_id: 0,
             access_tables: BTreeMap::new(),
-            exempt_past_max_effort: Vec::new(),
+            past_max_effort: Vec::new(),
             is_roster_outdated: false,
             is_access_outdated: false,
         }
@@ -231,14 +230,12 @@ impl Project {
 
     fn resolve(&mut self, scope: Scope<'_>, is_parent_broken: bool) -> Vec<Arc<FileResult>> {
         let lookups = Lookups::new(&self.setup);
-        let past_limit =
-            self.entries.iter().filter_map(|entry| entry.id_if_exempt_past_max_effort(&self.setup, &lookups));
-        let past_limit: Vec<_> = past_limit.collect();
-        if past_limit != self.exempt_past_max_effort {
-            self.exempt_past_max_effort = past_limit;
+        let past_limit = self.unbound_past_max_effort(&lookups);
+        if past_limit != self.past_max_effort {
+            self.past_max_effort = past_limit;
             self.entries.iter_mut().for_each(|entry| entry.result = None);
         }
-        let lookups = Lookups { exempt_past_max_effort: &self.exempt_past_max_effort, ..lookups };
+        let lookups = Lookups { unbound_past_max_effort: &self.past_max_effort, ..lookups };
         parallel::for_each(&mut self.entries, |entry| {
             let is_linted = entry.is_in(scope);
             if entry.result.as_ref().is_none_or(|result| !result.is_result_of(entry, is_linted)) {
@@ -301,14 +298,6 @@ impl Entry {
             .as_ref()
             .filter(|_| self.standing.as_ref().is_some_and(|standing| standing.status == Status::Serves))?
             .requested_tools()
-    }
-
-    fn id_if_exempt_past_max_effort(&self, setup: &Setup, lookups: &Lookups<'_>) -> Option<(Dialect, RoleId)> {
-        let access =
-            self.access.as_ref().filter(|_| setup.policy.max_effort.is_some() && !lookups.exempt.is_empty())?;
-        let (id, role) =
-            ((self.root.dialect, self.standing.as_ref()?.name.clone()), &self.summary.as_ref()?.reading.spec);
-        (lookups.exempt.contains(&id) && may_pass_max_effort(role.as_ref()?, access, setup)).then_some(id)
     }
 
     fn folder_file(&self) -> Option<FolderFile<'_>> {

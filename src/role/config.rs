@@ -209,7 +209,7 @@ impl Config {
             model,
             efforts,
             default_effort,
-            overridden_efforts: Vec::new(),
+            overridden: None,
         };
         self.models.iter().cloned().map(model)
     }

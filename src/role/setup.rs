@@ -8,7 +8,7 @@ use super::levels::Levels;
 use super::policy::Policy;
 use crate::base::diagnostic::Diagnostic;
 use crate::host::preset::{DEFAULT_PARENT, Parent, Preset, PresetFile, PresetForm};
-use crate::host::{Ability, Caller, DEFAULT_HOST, Host, Need};
+use crate::host::{Ability, Caller, DEFAULT_HOST, Host, Need, Route};
 
 #[derive(Clone, Debug)]
 pub struct Setup {
@@ -17,6 +17,8 @@ pub struct Setup {
     pub zeta_host: Option<Host>,
     /// `host` is from rolec's own data, and not from a host file, whatever name that gives it.
     pub is_host_built_in: bool,
+    /// The models that a call of dsh's own `subagent` can pick: a dump's allowed list, or else the one that is assumed.
+    pub selectable_routes: Vec<Route>,
     pub parents: Vec<Parent>,
     /// The user's preset file. Without one, the embedded `standard` is the parent.
     pub preset: Option<PresetFile>,
@@ -67,6 +69,7 @@ impl Setup {
         config.classify_tools(&mut host)?;
         preset.iter().try_for_each(|file| file.configure(&mut host))?;
         let zeta_host = preset.as_ref().filter(|file| file.runs_plugin()).map(|_| config.fill_gaps(host.clone()));
+        let dumped_routes = host.allowed_routes.clone();
         config.configure(&mut host);
 
         let standard = preset.is_none().then(|| Preset::standard(&host)).flatten();
@@ -82,6 +85,11 @@ impl Setup {
         // A dump that has rolec's own plugin, and not zeta's, says how the roles get to that host.
         let is_installed = zeta_host.is_none() && preset.as_ref().is_some_and(PresetFile::has_rolec_row);
         Ok(Self {
+            selectable_routes: if is_dump {
+                dumped_routes
+            } else {
+                [dumped_routes, host.allowed_routes.clone()].concat()
+            },
             host,
             zeta_host,
             is_host_built_in,
@@ -100,6 +108,7 @@ impl Setup {
     /// For a host that is described whole, as in a conformance request.
     pub fn bare(host: Host, parents: Vec<Parent>, caller: Option<Caller>) -> Self {
         Self {
+            selectable_routes: host.allowed_routes.clone(),
             host: host.with_default_classes(),
             zeta_host: None,
             is_host_built_in: false,

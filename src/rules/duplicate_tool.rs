@@ -3,7 +3,8 @@
 use super::{Check, RowContext};
 use crate::base::diagnostic::{Code, Diagnostic, Example, Severity, Topic};
 use crate::base::text::quoted;
-use crate::host::preset::Row;
+use crate::host::preset::{Packages, Row};
+use crate::syntax::Node;
 
 pub const CODE: &Code = &Code {
     name: "duplicate-tool",
@@ -19,7 +20,8 @@ pub const CHECK: Check = Check::Row(check);
 
 fn check(context: &RowContext<'_>) -> Vec<Diagnostic> {
     let RowContext { row, node, parent, packages, .. } = context;
-    if packages.is_none() || !always_registers(row) {
+    let always_registers = |row: &Row| packages.is_some_and(|packages| always_registers(row, packages));
+    if !always_registers(row) {
         return Vec::new();
     }
     let earlier = parent.rows.iter().take_while(|other| other.path != row.path).filter(|other| always_registers(other));
@@ -30,10 +32,13 @@ fn check(context: &RowContext<'_>) -> Vec<Diagnostic> {
     }))
 }
 
-/// A row that chooses models or presets registers its tool for each agent, and not when the preset mounts.
-fn always_registers(row: &Row) -> bool {
-    let is_for_each_agent = row.preset_choice().is_some() || row.config().get("modelSelectionSettings").is_some();
-    let is_known = row.name.starts_with("@deepseek-ai/") && row.starting_tools().is_some() && !row.sets_tools_mode;
-    let is_computed = row.config().as_object().is_some_and(|config| config.values().any(|value| value.is_object()));
+/// Whether the row is known to register its tools when the preset mounts. Some do so for each agent, and cannot clash.
+fn always_registers(row: &Row, packages: &Packages) -> bool {
+    let settings = || row.config().as_object().into_iter().flat_map(|config| config.values());
+    let is_for_each_agent = row.name == "@deepseek-ai/dsh-tool-schedule"
+        || row.preset_choice().is_some()
+        || row.config().get("modelSelectionSettings").is_some_and(|value| value != false);
+    let is_known = packages.config_of(&row.name).is_some() && row.starting_tools().is_some() && !row.sets_tools_mode;
+    let is_computed = settings().any(|value| Node::js_expression(value).is_some());
     row.is_enabled && !row.is_platform_bound && !row.is_conditional && is_known && !is_computed && !is_for_each_agent
 }

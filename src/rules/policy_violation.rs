@@ -9,10 +9,9 @@ use crate::resolve::access::ToolAccess;
 use crate::resolve::child_effort::tool_past;
 use crate::resolve::mask::Mask;
 use crate::resolve::reach::reaches_any_role;
-use crate::resolve::route::{self, Routing};
+use crate::resolve::route::Routing;
 use crate::resolve::tool_set::{Denial, ToolSet};
 use crate::role::setup::Setup;
-use crate::role::spec::RoleSpec;
 use crate::syntax::declaration::effort_level;
 
 pub const CODE: &Code = &Code {
@@ -94,21 +93,12 @@ fn tool_breach(
 
 fn child_effort_breach(limit: &str, access: &ToolAccess, parent: &Parent, context: &RoleContext<'_>) -> Option<String> {
     let Setup { host, delivery, .. } = context.setup;
-    let exempt = context.lookups.exempt_past_max_effort.iter().find(|(dialect, _)| *dialect == context.plugin.dialect);
+    let exempt = context.lookups.unbound_past_max_effort.iter().find(|(dialect, _)| *dialect == context.plugin.dialect);
     let whom = match exempt.filter(|_| reaches_any_role(access, host, *delivery)) {
         Some((_, role)) => quoted(role),
-        None => format!("an agent through {}", quoted(tool_past(effort_level(limit)?, access, parent, host)?)),
+        None => format!("an agent through {}", quoted(tool_past(effort_level(limit)?, access, parent, context.setup)?)),
     };
     Some(format!("can start {whom} at an effort that may be above the `max-effort` of {}", quoted(limit)))
-}
-
-/// Whether a role, or a child of its built-in tools, could run above `max-effort`.
-pub fn may_pass_max_effort(role: &RoleSpec, access: &[ToolAccess], setup: &Setup) -> bool {
-    let Some(limit) = setup.policy.max_effort.as_deref().and_then(effort_level) else { return false };
-    let routing = route::resolve(role, setup, &mut Vec::new());
-    let mut under_parents = setup.parents.iter().zip(access);
-    routing.is_some_and(|routing| effort_breach(&routing, setup).is_some())
-        || under_parents.any(|(parent, access)| tool_past(limit, access, parent, &setup.host).is_some())
 }
 
 fn effort_breach(routing: &Routing, setup: &Setup) -> Option<String> {

@@ -329,6 +329,35 @@ fn max_effort_counts_an_exempt_role_for_those_that_can_start_it() {
     project.run(0, "check");
     let project = project.role("big", "route: deepseek-flash\neffort: max\nallow: [read]");
     project.run(1, "check roles/pebble.md").prints("`pebble` can start `big` at an effort that may be above");
+
+    // With no route it runs at its caller's effort, until a call can give it one.
+    let project = project.role("big", "effort: max\nallow: [read]");
+    project.run(0, "check roles/pebble.md");
+    let alias = "routes.fast = { provider = 'deepseek-official', model = 'deepseek-flash' }\n";
+    project.write("rolec.toml", alias.to_owned() + &project.read("rolec.toml"));
+    project.run(1, "check roles/pebble.md").prints("can start `big`");
+
+    project.write("rolec.toml", "policy.max-effort = 'low'");
+    project.run(1, "check roles/pebble.md").prints("can start `code-mapper-lite`");
+}
+
+#[test]
+fn by_a_dump_only_the_hosts_own_list_lets_subagent_pick_an_effort() {
+    let row = preset("standard", &[READER, &starter("expert", "modelSelectionSettings: true")]);
+    let settings = "max-depth = 1\nallowed-routes = ['deepseek-official/deepseek-flash']\npolicy.max-effort = 'high'";
+    let list = "{enabled: ON, allowedModels: [{provider: deepseek-official, model: deepseek-flash}]}";
+    for (is_on, status) in [("false", 0), ("true", 1)] {
+        let rows = [
+            "{id: llm, name: '@deepseek-ai/dsh-llm'}",
+            "{id: llm-deepseek, name: '@deepseek-ai/dsh-llm-deepseek-api-key'}",
+            &format!("{{id: subagent-model-selection-settings, name: x, config: {}}}", list.replace("ON", is_on)),
+            &row,
+        ];
+        let project = Project::new().file("dump.yml", format!("[{}]", rows.join(", "))).file("rolec.toml", settings);
+        project
+            .role("pebble", "route: deepseek-flash\neffort: low\nallow: [expert]")
+            .run(status, "check --preset dump.yml");
+    }
 }
 
 #[test]
@@ -337,7 +366,11 @@ fn a_described_model_hides_no_level_that_the_host_is_known_to_have() {
     let project = Project::new().file("rolec.toml", format!("{model}\npolicy.max-effort = 'high'"));
     let project = project.role("pebble", "route: deepseek-v4-pro\nallow: [read]");
     project.run(1, "check").prints("cannot be proved to be within");
-    project.role("pebble", "route: deepseek-v4-pro\neffort: max\nallow: [read]").run(0, "check");
+    let project = project.role("pebble", "route: deepseek-v4-pro\neffort: max\nallow: [read]");
+    project.run(0, "check");
+    // The shipped `deep-coordinator` has `workflow`, whose children get a model's default.
+    project.write("rolec.toml", project.read("rolec.toml").replace(" }]", ", default-effort = 'high' }]"));
+    project.run(0, "check --shipped");
 }
 
 #[test]
@@ -350,7 +383,9 @@ fn a_patch_that_switches_on_a_tool_row_by_its_id_is_refused() {
         let project = project(&format!("{{id: tool-bash, disabled: {value} }}"));
         project.run(2, "check --preset p.yml").tells("switches on the host row `tool-bash`").tells("--dump-config");
     }
-    project("{id: tool-bash, disabled: true}").run(0, "check --preset p.yml");
+    for item in ["{id: tool-bash, disabled: true}", "{id: tool-result-pruner, disabled: false}"] {
+        project(item).run(0, "check --preset p.yml");
+    }
 }
 
 #[test]

@@ -335,8 +335,11 @@ describe('what goes wrong', () => {
 
     project.configure('')
     install(project, 0, ['roles', 'team'])
-    rmSync(override)
+    renameSync(override, join(project.workspace, 'team/README.md'))
+    project.write(join(project.workspace, 'team/README.md'), 'No roles are left here.')
     assert.match(install(project, 0), /1 from `roles`/)
+    for (const name of ['roles', 'rolec.toml']) rmSync(join(project.workspace, name), { recursive: true })
+    assert.match(install(project, 0), /none of your own/)
   })
 
   it('does not replace the roles of another folder, or a bundle that it did not link', () => {

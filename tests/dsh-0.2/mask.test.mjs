@@ -143,3 +143,48 @@ describe('a mask, under DSH_TOOLS_MODE=ptc', () => {
     assert.deepEqual((await host.turn(id)).tools, expected)
   })
 })
+
+describe('max-effort, on a host whose settings have changed since the install', () => {
+  const big = { id: 'big', route: 'deepseek-flash', effort: 'max', allow: ['read'] }
+  const lead = { id: 'lead', route: 'deepseek-flash', effort: 'low', allow: ['subagent'] }
+  const stubs = ['deep-coordinator', 'hypothesis-debate'].map((id) => ({ id, disabled: true, persona: '' }))
+  const project = new Project([big, lead, ...stubs], 'policy = { max-effort = "high", except = ["big"] }')
+  const route = { provider: 'deepseek-official', model: 'deepseek-v4-pro' }
+  let host
+
+  before(async () => {
+    project.rolec('install')
+    const patches = [
+      { id: 'subagent', config: { maxDepth: 2 } },
+      { id: 'llm-deepseek', config: { reasoningEffort: 'max' } },
+      {
+        id: 'subagent-model-selection-settings',
+        config: { enabled: true, allowedModels: [route, { ...route, model: big.route }] },
+      },
+    ]
+    host = await startHost(project, { patches })
+  })
+  after(() => host?.stop())
+
+  it("stops a role's child above it, whether a call or a default chose the effort", async () => {
+    const choices = [{ reasoning_effort: 'max' }, route, { ...route, reasoning_effort: 'high' }]
+    const children = choices.map(() => host.script())
+    const calls = choices.map((choice, index) => ['subagent', { ...builtIn(children[index]), ...choice }])
+    const role = await runRole(host, 'lead', { calls })
+    assert.deepEqual(
+      role.results.map(({ ok }) => ok),
+      [true, true, true],
+    )
+    assert.deepEqual(
+      children.map(({ requests }) => requests.length),
+      [0, 0, 1],
+    )
+  })
+
+  it("stops a session that picks a role's preset and a higher effort, and spares an excepted role", async () => {
+    const pick = (reasoningEffort) => host.turn('rolec/lead@standard', { route: { reasoningEffort } })
+    await assert.rejects(pick('max'), /may not run at the effort "max"/)
+    assert.equal((await pick('high')).effort, 'high')
+    assert.equal((await runRole(host, 'big')).effort, 'max')
+  })
+})

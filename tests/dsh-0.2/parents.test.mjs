@@ -81,6 +81,12 @@ describe('the package data', () => {
         assert.match(await failure({ ...sound, [key]: kind === 'string' ? 7 : 'no such value' }), new RegExp(key))
       }
       assert.notEqual(await failure('text'), null)
+
+      const twice = withServices(row(name, sound))
+      twice[0].config.push({ ...row(name, sound), id: 'again' })
+      if (name !== 'dsh-persona' && check(writePatch(twice)).codes.includes('duplicate-tool')) {
+        assert.match(await host.evaluate(mountFailure, twice), /^again .*registered/)
+      }
     })
   }
 })
@@ -105,7 +111,7 @@ describe('a parent', () => {
   const unmountable = {
     'a package of dsh 0.1': [row('dsh-workflow-worker-thread'), ['missing-package']],
     'a package of dsh 0.2.2': [row('dsh-tool-executor-ptc'), ['missing-package']],
-    'a module that its package lacks': [row('dsh-tool-fs/read'), ['missing-package']],
+    'a module that its package lacks': [row('dsh-tool-fs/read.js'), ['missing-package']],
     'a persona under `text`': [row('dsh-persona', { text: 'Help.' }), ['persona-key-mismatch']],
     'a required key left out': [row('dsh-tool-todo'), ['bad-row-config']],
     'a value of the wrong kind': [row('dsh-tool-fs', { write: 'false' }), ['bad-row-config']],
@@ -134,7 +140,9 @@ describe('a parent', () => {
       ['dsh-tool-fs', [reader, reader], true],
       ['dsh-tool-fs', [reader, writer], false],
       ['dsh-tool-subagent', [plain, plain], true],
+      ['dsh-tool-subagent', [plain, { ...plain, modelSelectionSettings: false, agentOptions: { model: 'm' } }], true],
       ['dsh-tool-subagent', [plain, selecting], false],
+      ['dsh-tool-schedule', [{}, {}], false],
     ]
     for (const [name, configs, clashes] of cases) {
       const plugins = configs.map((config, index) => ({ ...row(name, config), id: `row-${index}` }))

@@ -56,7 +56,7 @@ impl PresetFile {
 
     /// A patch can switch a stock row on by its id alone, and only a dump shows what that row then registers.
     fn confirm_readable(&self, row: &Node) -> Result<(), Diagnostic> {
-        let is_tool_row = |id: &&str| id.starts_with("tool-") || *id == "plan-mode";
+        let is_tool_row = |id: &&str| id.starts_with("tool-") && *id != "tool-result-pruner" || *id == "plan-mode";
         let Some(id) = id(row).filter(is_tool_row).filter(|_| name(row).is_none() && row.get("disabled").is_some())
         else {
             return Ok(());

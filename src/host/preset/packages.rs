@@ -75,8 +75,8 @@ impl Packages {
     /// Whether a row's name is in dsh's own scope, and names no module of the runtime.
     pub fn lacks(&self, name: &str) -> bool {
         name.strip_prefix(SCOPE).is_some_and(|name| match name.split_once('/') {
-            // A package may export any of its files by a pattern.
-            Some((package, path)) if path.ends_with(".js") => !self.packages.contains_key(package),
+            // dsh also finds a package's main module by its file.
+            Some((package, "lib/index.js")) => !self.packages.contains_key(package),
             Some((package, path)) => !self.packages.get(package).is_some_and(|paths| paths.iter().any(|it| it == path)),
             None => !self.packages.contains_key(name),
         })

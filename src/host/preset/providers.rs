@@ -123,7 +123,7 @@ fn pi_ai_provider(provider: &str, settings: &Node, host: &mut Host) -> Result<()
             None => supplied.get(id.as_str()).cloned().unwrap_or_default(),
         };
         let default_effort = default_effort.clone().filter(|level| efforts.contains(level));
-        Ok(Model { provider: provider.to_owned(), model: id, efforts, default_effort, overridden_efforts: Vec::new() })
+        Ok(Model { provider: provider.to_owned(), model: id, efforts, default_effort, overridden: None })
     };
     let listed = settings.get("models").map(Node::items).unwrap_or_default();
     let models: Result<_, Diagnostic> = match settings.get("modelOverrides") {

@@ -87,6 +87,7 @@ impl<'a> Emitted<'a> {
         let mut rows = plugins(self.parent, self.reasons, &self.setup.host).with_persona(&self.file.persona()?);
         // Without this row, `DSH_TOOLS_MODE=ptc` would put `run_code` in place of every tool.
         rows.push(json!({"id": TOOLS_MODE_ID, "name": TOOLS_MODE_PLUGIN, "config": {"mode": "native"}}));
+        rows.extend(super::plugin::effort_row(self.file, self.setup));
         rows.extend(
             self.mask().map(|mask| json!({"id": MASK_ID, "name": format!("{place}/{MASK_FILE}"), "config": mask})),
         );

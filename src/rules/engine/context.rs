@@ -125,8 +125,8 @@ pub struct Lookups<'a> {
     pub described_servers: HashSet<&'a str>,
     /// The roles in the policy's `except`, as each dialect spells them.
     pub exempt: HashSet<(Dialect, RoleId)>,
-    /// Those of them that could run above `max-effort`. Only a project knows them.
-    pub exempt_past_max_effort: &'a [(Dialect, RoleId)],
+    /// The exempt and the shipped roles that could be started above `max-effort`. Only a project knows them.
+    pub unbound_past_max_effort: &'a [(Dialect, RoleId)],
 }
 
 impl<'a> Lookups<'a> {
@@ -142,7 +142,7 @@ impl<'a> Lookups<'a> {
         Self {
             described_servers: known_tools.iter().filter_map(server).collect(),
             exempt: setup.policy.except.iter().flat_map(spellings).collect(),
-            exempt_past_max_effort: &[],
+            unbound_past_max_effort: &[],
             known_tools,
         }
     }

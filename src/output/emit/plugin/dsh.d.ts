@@ -45,10 +45,15 @@ export interface Context {
   inject(services: string[], start: (scope: Context) => unknown): unknown
   get<Name extends keyof OptionalServices>(name: Name): OptionalServices[Name] | undefined
   loader: { entries(): Iterable<{ disabled: boolean; options: { id: string; name: string; config?: unknown } }> }
+  on(
+    event: 'agent/request',
+    listener: (step: { signal: AbortSignal }, next: () => Promise<AgentOptions>) => Promise<AgentOptions>,
+    options: { prepend: boolean },
+  ): unknown
   logger: { warn(message: string): void }
   tools: { register(tool: Tool): Disposer }
   commands: { register(command: Command): Disposer }
-  llm: { resolveCallConfig(options: AgentOptions, signal: AbortSignal): Promise<unknown> }
+  llm: { resolveCallConfig(options: AgentOptions, signal: AbortSignal): Promise<AgentOptions> }
   agentPresets: {
     definitions: Map<string, { config: { plugins: unknown[] } }>
     register(preset: { id: string; plugins: unknown[] }): Promise<Disposer>

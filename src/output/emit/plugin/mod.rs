@@ -14,18 +14,21 @@ use crate::formats::NATIVE;
 use crate::host::preset::{PLUGIN_PACKAGE, PLUGIN_ROW, PresetFile, REGISTRY, REGISTRY_ROW};
 use crate::output::files::{Output, OutputKind, Owner};
 use crate::output::manifest::Target;
-use crate::project::{Analysis, Project};
-use crate::role::setup::Setup;
+use crate::project::{Analysis, FileResult, Project};
+use crate::role::setup::{Delivery, Setup};
+use crate::syntax::declaration::effort_level;
 use crate::syntax::quote;
 
 /// A running dsh reads this file again. The others it reads once.
 pub const ROSTER_FILE: &str = "roster.json";
+const EFFORT_FILE: &str = "effort.mjs";
 const ENTRY_FILE: &str = "index.mjs";
-const MODULES: [(&str, &str); 9] = [
+const MODULES: [(&str, &str); 10] = [
     (MASK_FILE, MASK_PLUGIN),
     ("call.mjs", include_str!("call.mjs")),
     ("child.mjs", include_str!("child.mjs")),
     ("command.mjs", include_str!("command.mjs")),
+    (EFFORT_FILE, include_str!("effort.mjs")),
     ("parent.mjs", include_str!("parent.mjs")),
     ("registrations.mjs", include_str!("registrations.mjs")),
     ("roster.mjs", include_str!("roster.mjs")),
@@ -94,4 +97,14 @@ fn patch(setup: &Setup) -> Json {
         stand_in.map(|parent| json!({"id": REGISTRY_ROW, "name": REGISTRY, "config": {"default": parent.id}}));
     let plugin = json!({"id": PLUGIN_ROW, "name": format!("{PLUGIN_PACKAGE}/{ENTRY_FILE}")});
     json!([{"insert": Vec::from_iter(registry.into_iter().chain([plugin]))}])
+}
+
+/// The row that holds a role's preset to `max-effort` while dsh runs, if the policy binds the role.
+pub fn effort_row(role: &FileResult, setup: &Setup) -> Option<Json> {
+    let is_exempt = || setup.policy.except.iter().any(|name| role.plugin().id_of(name) == *role.name());
+    let limit = setup.policy.max_effort.as_ref().filter(|_| setup.delivery == Delivery::Plugin && !is_exempt())?;
+    let levels = ["off", "minimal", "low", "medium", "high", "xhigh", "max"].into_iter();
+    let levels: Vec<_> = levels.filter(|level| effort_level(level) <= effort_level(limit)).collect();
+    let name = format!("{PLUGIN_PACKAGE}/{EFFORT_FILE}");
+    Some(json!({"id": "rolec-effort", "name": name, "config": {"limit": limit, "levels": levels}}))
 }

@@ -1,12 +1,12 @@
 //! What each role runs on, for every route that a call can ask for.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
 use crate::base::names::FileId;
 use crate::base::text::quoted;
-use crate::host::{Host, Route};
+use crate::host::Route;
 use crate::project::{FileResult, Project};
 use crate::resolve::route::{Effort, Routing, Via};
 use crate::role::call::Call;
@@ -14,17 +14,9 @@ use crate::role::call::Call;
 /// The answer to one call of one role. `roster.mjs` describes the fields.
 #[derive(Serialize)]
 pub struct CallRouting {
-    call: Arguments,
+    call: BTreeMap<&'static str, String>,
     #[serde(flatten)]
     answer: Answer,
-}
-
-#[derive(Clone, Serialize)]
-#[serde(untagged)]
-enum Arguments {
-    None {},
-    Alias { route: String },
-    Model(Route),
 }
 
 #[derive(Serialize)]
@@ -56,30 +48,16 @@ struct AgentOptions {
 /// Each call passes through every rule, so one that would break the policy is refused too.
 pub fn of_every_role(project: &Project) -> HashMap<FileId, Vec<CallRouting>> {
     let mut routings: HashMap<_, Vec<_>> = HashMap::new();
-    for arguments in possible_arguments(&project.setup().host) {
-        for file in project.results_of_call(arguments.to_call()) {
+    for call in Call::possible(&project.setup().host) {
+        let arguments = [("route", &call.route), ("provider", &call.provider), ("model", &call.model)];
+        let arguments: BTreeMap<_, _> =
+            arguments.into_iter().filter_map(|(key, it)| Some((key, it.clone()?))).collect();
+        for file in project.results_of_call(call) {
             let routing = Answer::of(&file).map(|answer| CallRouting { call: arguments.clone(), answer });
             routings.entry(file.id).or_default().extend(routing);
         }
     }
     routings
-}
-
-fn possible_arguments(host: &Host) -> impl Iterator<Item = Arguments> {
-    let aliases = host.routes.keys().map(|alias| Arguments::Alias { route: alias.clone() });
-    [Arguments::None {}].into_iter().chain(aliases).chain(host.allowed_routes.iter().cloned().map(Arguments::Model))
-}
-
-impl Arguments {
-    fn to_call(&self) -> Call {
-        match self.clone() {
-            Self::None {} => Call::default(),
-            Self::Alias { route } => Call { route: Some(route), ..Call::default() },
-            Self::Model(Route { provider, model }) => {
-                Call { provider: Some(provider), model: Some(model), ..Call::default() }
-            }
-        }
-    }
 }
 
 impl Answer {
