@@ -139,9 +139,10 @@ fn watch(args: &Args, profile: &Profile) -> Outcome {
 /// The caller holds the profile's lock.
 fn install(profile: &Profile, inputs: &Inputs) -> Outcome {
     let mut workspace = open_for_plugin(inputs)?;
-    let sources = Sources::of(&workspace);
-    profile.installed_sources()?.map_or(Ok(()), |installed| sources.confirm_replaces(&installed))?;
     let analysis = workspace.analyse(Scope::Reported);
+    let sources = Sources::of(&workspace, &analysis);
+    let last = profile.installed_sources()?;
+    let dropped = last.as_ref().map(|last| sources.confirm_replaces(last)).transpose()?;
     terminal::tell(&findings(&analysis));
     if analysis.has_error() {
         let errors = analysis.diagnostics().filter(|found| found.is_error());
@@ -151,6 +152,12 @@ fn install(profile: &Profile, inputs: &Inputs) -> Outcome {
     let outputs = emit::plugin::files(&workspace.project, &analysis, &Target::all(&analysis));
     let dump = analysis.setup.preset.as_ref().ok_or_else(|| Failure::new("dsh gave no dump"))?;
     let installed = profile.install(&outputs, &sources, dump)?;
+    for path in dropped.into_iter().flatten() {
+        terminal::tell(&format!(
+            "note: {} was part of the last install, and no longer is\n",
+            quoted_path(path.as_ref())
+        ));
+    }
     terminal::tell(&summary(installed, &analysis, &profile.dsh));
     Ok(Verdict::Fine)
 }

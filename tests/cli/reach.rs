@@ -337,6 +337,14 @@ fn max_effort_counts_an_exempt_role_for_those_that_can_start_it() {
     project.write("rolec.toml", alias.to_owned() + &project.read("rolec.toml"));
     project.run(1, "check roles/pebble.md").prints("can start `big`");
 
+    // The zeta plugin would not refuse the alias to a role that the policy binds either.
+    let model = "models = [{ provider = 'acme', model = 'eager', efforts = ['max'] }]";
+    let alias = "routes.deep = { provider = 'acme', model = 'eager' }";
+    project.write("rolec.toml", format!("{model}\n{alias}\npolicy.max-effort = 'high'"));
+    for arguments in ["check roles/pebble.md", "check --shipped"] {
+        project.run(1, arguments).prints("`pebble` can start `code-mapper-lite`");
+    }
+
     project.write("rolec.toml", "policy.max-effort = 'low'");
     project.run(1, "check roles/pebble.md").prints("can start `code-mapper-lite`");
 }

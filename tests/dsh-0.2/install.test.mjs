@@ -3,7 +3,17 @@ import assert from 'node:assert/strict'
 import { execFile, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { on } from 'node:events'
-import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs'
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { describe, it } from 'node:test'
@@ -188,6 +198,25 @@ describe('beside a running dsh', () => {
     assert.deepEqual(grandchild.requests, [])
   })
 
+  it('does not resume a child above a max-effort that came after it started', async (test) => {
+    const project = new Project([NARROW])
+    install(project, 0)
+    const [sessionId, host] = [randomUUID(), await boot(test, project)]
+    const start = delegate('scribe', host.script(), { run_in_background: true })
+    const [, id] = (await host.turn('standard', { sessionId, calls: [start] })).results[0].text.match(/subagent (\S+)/)
+    const resume = async () => {
+      const child = host.script()
+      await host.turn(undefined, { sessionId, calls: [['send_message', { agent_id: id, message: child.prompt }]] })
+      return child.requests.length
+    }
+    assert.equal(await resume(), 1)
+    project.save({ ...NARROW, effort: 'low' })
+    project.configure('policy.max-effort = "high"')
+    install(project, 0)
+    assert.equal((await runRole(host, 'scribe')).effort, 'low')
+    assert.equal(await resume(), 0)
+  })
+
   it('runs no role from a roster that it cannot read', async (test) => {
     const project = new Project([WIDE])
     install(project, 0)
@@ -318,7 +347,8 @@ describe('what goes wrong', () => {
     assert.match(install(project, 2, [], elsewhere), /rolec.toml`, which this run leaves out/)
     assert.match(install(project, 2, ['--config', project.write(project.path('lax.toml'), '')]), /leaves out/)
     renameSync(project.workspace, project.path('moved'))
-    assert.match(install(project, 2, [], elsewhere), /leaves out/)
+    mkdirSync(project.workspace)
+    for (const options of [elsewhere, {}]) assert.match(install(project, 2, [], options), /where it is now/)
     install(project, 0, [], { cwd: project.path('moved') })
     assert.equal(rosterOf(project), good)
   })
@@ -335,11 +365,13 @@ describe('what goes wrong', () => {
 
     project.configure('')
     install(project, 0, ['roles', 'team'])
-    renameSync(override, join(project.workspace, 'team/README.md'))
+    rmSync(override)
     project.write(join(project.workspace, 'team/README.md'), 'No roles are left here.')
     assert.match(install(project, 0), /1 from `roles`/)
-    for (const name of ['roles', 'rolec.toml']) rmSync(join(project.workspace, name), { recursive: true })
-    assert.match(install(project, 0), /none of your own/)
+    rmSync(join(project.workspace, 'rolec.toml'))
+    assert.match(install(project, 0), /rolec.toml` was part of the last install, and no longer is/)
+    rmSync(project.roles, { recursive: true })
+    assert.match(install(project, 0), /roles` was part of the last install.*none of your own/s)
   })
 
   it('does not replace the roles of another folder, or a bundle that it did not link', () => {

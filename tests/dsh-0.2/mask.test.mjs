@@ -149,6 +149,8 @@ describe('max-effort, on a host whose settings have changed since the install', 
   const lead = { id: 'lead', route: 'deepseek-flash', effort: 'low', allow: ['subagent'] }
   const stubs = ['deep-coordinator', 'hypothesis-debate'].map((id) => ({ id, disabled: true, persona: '' }))
   const project = new Project([big, lead, ...stubs], 'policy = { max-effort = "high", except = ["big"] }')
+  const models = [{ id: 'eager', reasoningEfforts: { max: 'max' } }]
+  const gate = { api: 'openai-completions', baseURL: 'http://127.0.0.1:0/v1', models }
   const route = { provider: 'deepseek-official', model: 'deepseek-v4-pro' }
   let host
 
@@ -156,6 +158,7 @@ describe('max-effort, on a host whose settings have changed since the install', 
     project.rolec('install')
     const patches = [
       { id: 'subagent', config: { maxDepth: 2 } },
+      { id: 'llm-pi-ai', config: { providers: { gate } } },
       { id: 'llm-deepseek', config: { reasoningEffort: 'max' } },
       {
         id: 'subagent-model-selection-settings',
@@ -184,6 +187,8 @@ describe('max-effort, on a host whose settings have changed since the install', 
   it("stops a session that picks a role's preset and a higher effort, and spares an excepted role", async () => {
     const pick = (reasoningEffort) => host.turn('rolec/lead@standard', { route: { reasoningEffort } })
     await assert.rejects(pick('max'), /may not run at the effort "max"/)
+    const withNoDefault = { provider: 'gate', model: 'eager', reasoningEffort: undefined }
+    await assert.rejects(host.turn('rolec/lead@standard', { route: withNoDefault }), /may not run at the effort "max"/)
     assert.equal((await pick('high')).effort, 'high')
     assert.equal((await runRole(host, 'big')).effort, 'max')
   })

@@ -125,7 +125,7 @@ pub struct Lookups<'a> {
     pub described_servers: HashSet<&'a str>,
     /// The roles in the policy's `except`, as each dialect spells them.
     pub exempt: HashSet<(Dialect, RoleId)>,
-    /// The exempt and the shipped roles that could be started above `max-effort`. Only a project knows them.
+    /// For each dialect, a role that could be started above `max-effort`. Only a project knows these.
     pub unbound_past_max_effort: &'a [(Dialect, RoleId)],
 }
 

@@ -3,6 +3,7 @@
 export type Disposer = () => unknown
 export type Block = { type: string; text?: string }
 export type AgentOptions = { provider: string; model: string; reasoningEffort?: string }
+export type ModelInfo = { reasoning?: { efforts: { id: string }[]; defaultEffort?: string } }
 export type ChildResult = { stopReason: string; output: Block[]; diagnostic?: string }
 export type Activation = { childId: string; result: Promise<ChildResult>; dispose(): Promise<void> }
 
@@ -53,7 +54,10 @@ export interface Context {
   logger: { warn(message: string): void }
   tools: { register(tool: Tool): Disposer }
   commands: { register(command: Command): Disposer }
-  llm: { resolveCallConfig(options: AgentOptions, signal: AbortSignal): Promise<AgentOptions> }
+  llm: {
+    resolveCallConfig(options: AgentOptions, signal: AbortSignal): Promise<unknown>
+    resolveModelInfo(provider: string, model: string, signal: AbortSignal): Promise<ModelInfo>
+  }
   agentPresets: {
     definitions: Map<string, { config: { plugins: unknown[] } }>
     register(preset: { id: string; plugins: unknown[] }): Promise<Disposer>
