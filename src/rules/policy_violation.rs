@@ -93,10 +93,11 @@ fn tool_breach(
 
 fn child_effort_breach(limit: &str, access: &ToolAccess, parent: &Parent, context: &RoleContext<'_>) -> Option<String> {
     let Setup { host, delivery, .. } = context.setup;
-    let exempt = context.lookups.unbound_past_max_effort.iter().find(|(dialect, _)| *dialect == context.plugin.dialect);
-    let whom = match exempt.filter(|_| reaches_any_role(access, host, *delivery)) {
-        Some((_, role)) => quoted(role),
-        None => format!("an agent through {}", quoted(tool_past(effort_level(limit)?, access, parent, context.setup)?)),
+    let role_past =
+        context.lookups.unbound_past_max_effort.iter().find(|(dialect, _)| *dialect == context.plugin.dialect);
+    let whom = match tool_past(effort_level(limit)?, access, parent, context.setup) {
+        Some(tool) => format!("an agent through {}", quoted(tool)),
+        None => quoted(&role_past.filter(|_| reaches_any_role(access, host, *delivery))?.1),
     };
     Some(format!("can start {whom} at an effort that may be above the `max-effort` of {}", quoted(limit)))
 }

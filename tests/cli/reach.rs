@@ -347,6 +347,8 @@ fn max_effort_counts_an_exempt_role_for_those_that_can_start_it() {
 
     project.write("rolec.toml", "policy.max-effort = 'low'");
     project.run(1, "check roles/pebble.md").prints("can start `code-mapper-lite`");
+    let project = project.role("pebble", "route: deepseek-flash\neffort: low\nallow: [delegate, workflow]");
+    project.run(1, "check roles/pebble.md").prints("can start an agent through `workflow`");
 }
 
 #[test]

@@ -78,7 +78,11 @@ impl Profile {
     pub fn installed_sources(&self) -> Result<Option<Sources>, Failure> {
         let path = self.bundle.join(SOURCES_FILE);
         let bytes = files::read_if_present(&path, STORED_FILE_BYTES)?;
-        bytes.map(|bytes| serde_json::from_slice(&bytes).map_err(Failure::to("read", &path))).transpose()
+        let damaged = |error| {
+            let message = format!("{} is damaged: {error}", quoted_path(&path));
+            Failure::with_help(message, "run `rolec install --remove`, and then install again")
+        };
+        bytes.map(|bytes| serde_json::from_slice(&bytes).map_err(damaged)).transpose()
     }
 
     /// `dump` is the profile's, from before this call. On a failure the profile serves what it did before.

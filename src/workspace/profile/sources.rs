@@ -9,10 +9,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::base::failure::{Failure, quoted_path};
+use crate::formats::NATIVE;
 use crate::project::Analysis;
 use crate::resolve::roster::Status;
-use crate::workspace::Workspace;
 use crate::workspace::paths::Place;
+use crate::workspace::{Workspace, listing};
 
 #[derive(Serialize, Deserialize)]
 pub struct Sources {
@@ -58,7 +59,10 @@ impl Sources {
         let was_here = |path: &Path| installed.settings.is_none() && path.parent() == self.here.as_deref();
         let is_unlisted = |folder: &String| installed.listed.contains(folder) && !self.listed.contains(folder);
         let has_roles = |folder: &String| {
-            installed.folders.get(folder).into_iter().flatten().any(|name| Path::new(folder).join(name).exists())
+            let was_role = |name: &String| installed.folders.get(folder).is_some_and(|names| names.contains(name));
+            // A folder that cannot be listed may hold anything.
+            let Ok(files) = listing::list(folder.as_ref(), NATIVE) else { return true };
+            files.iter().any(|file| !file.is_readme() || was_role(&file.name))
         };
         for name in &dropped {
             let path = Path::new(name);
