@@ -124,10 +124,14 @@ pub fn findings(analysis: &Analysis) -> String {
 
 fn update(folder: &Path, args: &Args, workspace: &Workspace, analysis: &Analysis, targets: &[Target<'_>]) -> Outcome {
     let setup = &analysis.setup;
-    let builder = ManifestBuilder::new(targets);
+    // Only manifests need the builder, and they borrow it until they are written.
+    let builder;
     let assets = if args.emit == OutputKind::Presets { assets::read(workspace, folder)? } else { Vec::new() };
     let outputs = match args.emit {
-        OutputKind::Manifests => targets.iter().map(|&target| manifest_file(target, &builder)).collect(),
+        OutputKind::Manifests => {
+            builder = ManifestBuilder::new(targets);
+            targets.iter().map(|&target| manifest_file(target, &builder)).collect()
+        }
         OutputKind::Presets => emit::presets(targets, &assets, setup)?,
         OutputKind::Plugin => emit::plugin::files(&workspace.project, analysis, targets),
     };

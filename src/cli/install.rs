@@ -12,7 +12,6 @@ use crate::base::failure::{Failure, quoted_path};
 use crate::base::style::{BOLD, styled};
 use crate::base::text::{counted, printable, quoted, quoted_list};
 use crate::formats::NATIVE;
-use crate::host::preset::PresetFile;
 use crate::host::{DEFAULT_HOST, Platform};
 use crate::output::emit;
 use crate::output::manifest::Target;
@@ -96,28 +95,29 @@ pub fn run(args: &Args) -> Outcome {
     });
     let (profile, configured) = match outcome {
         Ok(found) => found,
-        Err(failure) => return Ok(with_what_stays(Err(failure), None)),
+        Err(failure) => return Ok(report_outcome(Err(failure), None)),
     };
     if args.remove {
         return remove(&profile);
     }
     // Naming the default host in rolec.toml says nothing about this dsh.
     let is_vouched_for = args.host.is_some() || configured.config.host.is_some_and(|host| host != DEFAULT_HOST);
-    if let Some(failure) = (!is_vouched_for).then(|| profile.dsh.confirm_known_version().err()).flatten() {
-        return Ok(with_what_stays(Err(failure), Some(&profile)));
+    let version_check = if is_vouched_for { Ok(()) } else { profile.dsh.confirm_known_version() };
+    if let Err(failure) = version_check {
+        return Ok(report_outcome(Err(failure), Some(&profile)));
     }
     if args.watch {
         return watch(args, &profile);
     }
     let outcome = profile.lock().and_then(|_lock| install(&profile, &args.inputs_under(profile.dsh.dump()?)));
-    Ok(with_what_stays(outcome, Some(&profile)))
+    Ok(report_outcome(outcome, Some(&profile)))
 }
 
 fn watch(args: &Args, profile: &Profile) -> Outcome {
     // The latest dump serves to find the folders to watch. Each install takes a new one.
     let (was_running, latest) = match profile.lock().and_then(|_lock| profile.dsh.dump()) {
         Ok(dump) => (Cell::new(runs_roles(&dump).unwrap_or_default()), RefCell::new(args.inputs_under(dump))),
-        Err(failure) => return Ok(with_what_stays(Err(failure), Some(profile))),
+        Err(failure) => return Ok(report_outcome(Err(failure), Some(profile))),
     };
     let survey = || Workspace::open_even_if_empty(&latest.borrow());
     watch::run(&args.inputs(), &profile.settings_files(), survey, || {
@@ -131,7 +131,7 @@ fn watch(args: &Args, profile: &Profile) -> Outcome {
             latest.replace(args.inputs_under(dump));
             install(profile, &latest.borrow())
         });
-        was_running.set(with_what_stays(outcome, Some(profile)) == Verdict::Fine || was_running.get());
+        was_running.set(report_outcome(outcome, Some(profile)) == Verdict::Fine || was_running.get());
         Ok(ControlFlow::Continue(()))
     })
 }
@@ -162,8 +162,8 @@ fn install(profile: &Profile, inputs: &Inputs) -> Outcome {
     Ok(Verdict::Fine)
 }
 
-/// Reports a failure, and then that it has changed nothing.
-fn with_what_stays(outcome: Outcome, profile: Option<&Profile>) -> Verdict {
+/// Prints a failure. Unless all went well, it then says that nothing changed.
+fn report_outcome(outcome: Outcome, profile: Option<&Profile>) -> Verdict {
     let verdict = outcome.unwrap_or_else(|failure| {
         super::report(&failure);
         Verdict::Failed
@@ -180,7 +180,7 @@ fn with_what_stays(outcome: Outcome, profile: Option<&Profile>) -> Verdict {
 fn summary(installed: Installed, analysis: &Analysis, dsh: &Dsh) -> String {
     let roles = analysis.roster(NATIVE.dialect, Status::Serves);
     let shipped = roles.iter().filter(|file| file.root.is_shipped).count();
-    let callers = match analysis.setup.preset.as_ref().and_then(PresetFile::stand_in_parent) {
+    let callers = match analysis.setup.stand_in_parent() {
         Some(_) => String::new(),
         None => format!(", for agents on {}", quoted_list(analysis.setup.parents.iter().map(|parent| &parent.id))),
     };
@@ -205,8 +205,8 @@ fn summary(installed: Installed, analysis: &Analysis, dsh: &Dsh) -> String {
 
 /// The dsh from PyPI has no default for `DSH_HOME`.
 fn how_to_start(dsh: &Dsh) -> String {
-    let is_home_set = std::env::var_os("DSH_HOME").and_then(|home| Place::new(home.as_ref()).ok());
-    let home = match is_home_set {
+    let from_environment = std::env::var_os("DSH_HOME").and_then(|home| Place::new(home.as_ref()).ok());
+    let home = match from_environment {
         Some(home) if home.absolute == dsh.home => String::new(),
         _ => format!(", with `DSH_HOME` set to {}", quoted_path(&dsh.home)),
     };

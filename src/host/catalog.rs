@@ -108,8 +108,12 @@ pub enum Listing<'a> {
 }
 
 impl Host {
+    pub fn known_model(&self, route: &Route) -> Option<&Model> {
+        self.models.iter().find(|model| model.is(&route.provider, &route.model))
+    }
+
     pub fn listing(&self, route: &Route) -> Listing<'_> {
-        if let Some(model) = self.models.iter().find(|model| model.is(&route.provider, &route.model)) {
+        if let Some(model) = self.known_model(route) {
             return Listing::Known(model);
         }
         let provider = &route.provider;

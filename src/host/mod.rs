@@ -26,13 +26,14 @@ pub const SHELLS: [&str; 2] = ["bash", "pwsh"];
 
 pub const DEFAULT_HOST: &str = "dsh-0.2";
 
-const READ_HOST: &str = "dsh-0.2.2";
+/// Its data was read from source, and never checked by running it.
+const UNTESTED_HOST: &str = "dsh-0.2.2";
 
 /// The hosts that rolec has data for.
 const BUILT_IN: [(&str, &str); 3] = [
     (DEFAULT_HOST, include_str!("../../spec/hosts/dsh-0.2.json")),
     ("dsh-0.1", include_str!("../../spec/hosts/dsh-0.1.json")),
-    (READ_HOST, include_str!("../../spec/hosts/dsh-0.2.2.json")),
+    (UNTESTED_HOST, include_str!("../../spec/hosts/dsh-0.2.2.json")),
 ];
 
 /// What a host knows. A key that is left out has its default.
@@ -164,7 +165,7 @@ impl Host {
     /// The rows of its `standard` preset, as JSON.
     fn standard_preset(&self) -> &'static str {
         match self.name.as_str() {
-            READ_HOST => include_str!("../../spec/hosts/standard-0.2.2.json"),
+            UNTESTED_HOST => include_str!("../../spec/hosts/standard-0.2.2.json"),
             _ => include_str!("../../spec/hosts/standard.json"),
         }
     }

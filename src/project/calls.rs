@@ -6,7 +6,7 @@ use super::{Entry, FileResult, Project};
 use crate::base::dialect::Dialect;
 use crate::base::names::RoleId;
 use crate::base::parallel;
-use crate::resolve::child_effort::{can_start_past, tool_past};
+use crate::resolve::child_effort::{can_start_above_limit, tool_above_limit};
 use crate::role::call::Call;
 use crate::role::setup::{Delivery, Setup};
 use crate::rules::Lookups;
@@ -24,20 +24,24 @@ impl Project {
     }
 
     /// For each dialect, the first role that another could start above `max-effort`.
-    pub(super) fn unbound_past_max_effort(&self, lookups: &Lookups<'_>) -> Vec<(Dialect, RoleId)> {
+    pub(super) fn startable_above_max_effort(&self, lookups: &Lookups<'_>) -> Vec<(Dialect, RoleId)> {
         let setup = &*self.setup;
         let Some(limit) = setup.policy.max_effort.as_deref().and_then(effort_level) else { return Vec::new() };
         let calls: Vec<_> = Call::possible(&setup.host).map(|call| Setup { call, ..setup.clone() }).collect();
-        let id_if_past = |entry: &Entry| {
+        let id_if_above = |entry: &Entry| {
             let (access, role) = (entry.access.as_ref()?, entry.summary.as_ref()?.reading.spec.as_ref()?);
             let id = (entry.root.dialect, entry.standing.as_ref()?.name.clone());
             // Only rolec's own plugin refuses such a call, and only of a role that the policy binds.
             let is_unbound = setup.delivery == Delivery::RoleFiles || lookups.exempt.contains(&id);
             let mut under_parents = setup.parents.iter().zip(access.iter());
-            let has_tool_past = |(parent, access)| tool_past(limit, access, parent, setup).is_some();
-            (is_unbound && (can_start_past(limit, role, &calls) || under_parents.any(has_tool_past))).then_some(id)
+            let has_tool_above = |(parent, access)| tool_above_limit(limit, access, parent, setup).is_some();
+            (is_unbound && (can_start_above_limit(limit, role, &calls) || under_parents.any(has_tool_above)))
+                .then_some(id)
         };
-        self.entries.chunk_by(Entry::has_dialect_of).filter_map(|entries| entries.iter().find_map(id_if_past)).collect()
+        self.entries
+            .chunk_by(Entry::has_dialect_of)
+            .filter_map(|entries| entries.iter().find_map(id_if_above))
+            .collect()
     }
 
     /// The reported roles of the last analysis, as this call would run them. No file is read again.

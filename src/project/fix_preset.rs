@@ -1,7 +1,7 @@
 //! Applying the fixes for a preset file in memory. Each renames a key in a persona row.
 
+use super::Project;
 use super::fix::Fixed;
-use super::{Project, Scope};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Source, Span};
 use crate::base::splice::Splice;
@@ -12,12 +12,11 @@ use crate::syntax::yaml::{self, Reader};
 use crate::syntax::{Node, Value};
 
 /// The preset file with its fixes, if it has any and they change nothing else. `path` is where it is.
-pub fn fix_preset(project: &mut Project, path: std::path::PathBuf) -> Option<Fixed> {
-    let general = project.analyse(Scope::Reported).general;
+pub fn fix_preset(project: &Project, path: std::path::PathBuf) -> Option<Fixed> {
     let setup = project.setup();
     let before = Source::clone(&setup.preset.as_ref()?.source);
-    let in_preset = general.iter().filter(|found| found.source.as_ref().is_some_and(|source| source.is_secret));
-    let mut fixes: Vec<_> = in_preset.filter_map(|found| Some((found.code(), found.fix.as_deref()?))).collect();
+    let in_preset = project.parent_diagnostics();
+    let mut fixes: Vec<_> = in_preset.iter().filter_map(|found| Some((found.code(), found.fix.as_deref()?))).collect();
     // Parents can share a row through an alias.
     fixes.sort_by_key(|(_, fix)| fix.splice.extent().map(|span| span.start));
     fixes.dedup_by_key(|(_, fix)| fix.splice.extent());

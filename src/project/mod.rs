@@ -45,7 +45,7 @@ pub struct Project {
     next_id: usize,
     access_tables: BTreeMap<Dialect, AccessTable>,
     /// The one thing besides access that a role's result takes from other roles.
-    past_max_effort: Vec<(Dialect, RoleId)>,
+    startable_above_max_effort: Vec<(Dialect, RoleId)>,
     is_roster_outdated: bool,
     is_access_outdated: bool,
 }
@@ -88,7 +88,7 @@ impl Project {
             entries: Vec::new(),
             next_id: 0,
             access_tables: BTreeMap::new(),
-            past_max_effort: Vec::new(),
+            startable_above_max_effort: Vec::new(),
             is_roster_outdated: false,
             is_access_outdated: false,
         }
@@ -169,7 +169,7 @@ impl Project {
             self.update_roster();
         }
         self.update_access();
-        let about_parents = self.at_users_levels(rules::lint_parents(&self.setup));
+        let about_parents = self.parent_diagnostics();
         let files = self.resolve(scope, has_error(&about_parents));
         let general = [self.at_users_levels(self.general_diagnostics()), about_parents].concat();
         Analysis { setup: self.setup.clone(), roots: self.roots.clone(), files, general }
@@ -230,12 +230,12 @@ impl Project {
 
     fn resolve(&mut self, scope: Scope<'_>, is_parent_broken: bool) -> Vec<Arc<FileResult>> {
         let lookups = Lookups::new(&self.setup);
-        let past_limit = self.unbound_past_max_effort(&lookups);
-        if past_limit != self.past_max_effort {
-            self.past_max_effort = past_limit;
+        let above_limit = self.startable_above_max_effort(&lookups);
+        if above_limit != self.startable_above_max_effort {
+            self.startable_above_max_effort = above_limit;
             self.entries.iter_mut().for_each(|entry| entry.result = None);
         }
-        let lookups = Lookups { unbound_past_max_effort: &self.past_max_effort, ..lookups };
+        let lookups = Lookups { startable_above_max_effort: &self.startable_above_max_effort, ..lookups };
         parallel::for_each(&mut self.entries, |entry| {
             let is_linted = entry.is_in(scope);
             if entry.result.as_ref().is_none_or(|result| !result.is_result_of(entry, is_linted)) {
@@ -256,6 +256,10 @@ impl Project {
             });
         let about_parents = self.setup.parents.iter().flat_map(|parent| parent.warnings.iter().cloned());
         about_folders.chain(about_parents).collect()
+    }
+
+    fn parent_diagnostics(&self) -> Vec<Diagnostic> {
+        self.at_users_levels(rules::lint_parents(&self.setup))
     }
 
     fn at_users_levels(&self, found: Vec<Diagnostic>) -> Vec<Diagnostic> {

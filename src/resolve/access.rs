@@ -77,8 +77,7 @@ fn beside_model_list<'a>(
 ) -> impl Iterator<Item = &'a String> {
     let keeps_row = allowed.contains(MODEL_LIST_TOOL) && !setup.delivery.emits_presets();
     let rows = parent.rows.iter().filter(move |row| keeps_row && row.is_enabled);
-    rows.filter(|row| row.config().get("modelSelectionSettings").is_some_and(|value| value != false))
-        .flat_map(|row| &row.delegation_tools)
+    rows.filter(|row| row.has_model_selection()).flat_map(|row| &row.delegation_tools)
 }
 
 /// The access of every role that one plugin serves.

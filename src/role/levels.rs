@@ -27,6 +27,6 @@ impl Level {
     }
 }
 
-/// Severities by diagnostic code. Of the errors, only `unknown-key`, `unread-key` and `other-plugins-file` can be lowered.
+/// Severities by diagnostic code. The only errors that can be lowered are `unknown-key`, `unread-key`, `other-plugins-file` and `missing-package`.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 pub struct Levels(pub BTreeMap<String, Level>);

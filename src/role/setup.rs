@@ -124,6 +124,16 @@ impl Setup {
         }
     }
 
+    /// The preset file, when it is a dump.
+    pub fn dump(&self) -> Option<&PresetFile> {
+        self.preset.as_ref().filter(|file| file.form == PresetForm::Dump)
+    }
+
+    /// The empty parent, when the profile's agents run on no preset.
+    pub fn stand_in_parent(&self) -> Option<&Preset> {
+        self.preset.as_ref()?.stand_in_parent()
+    }
+
     /// A parent's id, when it is from the user's preset file.
     pub fn named_parent(&self, index: usize) -> Option<&str> {
         self.parents.get(index).filter(|_| self.preset.is_some()).map(|parent| parent.id.as_str())

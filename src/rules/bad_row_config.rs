@@ -4,7 +4,7 @@ use super::{Check, RowContext, persona_key_mismatch};
 use crate::base::diagnostic::{Code, Diagnostic, Example, Severity, Topic};
 use crate::base::source::Span;
 use crate::base::text::{nearest, quoted, quoted_list};
-use crate::host::preset::{Kind, PresetForm, RowConfig, SUBAGENT};
+use crate::host::preset::{Kind, RowConfig, SUBAGENT};
 use crate::syntax::{Entry, Node, Value};
 
 pub const CODE: &Code = &Code {
@@ -72,7 +72,7 @@ fn subagent_fault(entry: &Entry, context: &RowContext<'_>) -> Option<Diagnostic>
 
 /// A warning, since a plugin can add a preset while dsh runs.
 fn unknown_preset(entry: &Entry, context: &RowContext<'_>) -> Option<Diagnostic> {
-    let dump = context.setup.preset.as_ref().filter(|file| file.form == PresetForm::Dump)?;
+    let dump = context.setup.dump()?;
     let known = || dump.presets.iter().map(|preset| preset.id.as_str());
     let mut ids = entry.node.items().iter().chain([&entry.node]).filter_map(Node::text);
     let id = ids.find(|id| known().all(|known| known != *id))?;

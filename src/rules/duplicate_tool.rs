@@ -35,9 +35,8 @@ fn check(context: &RowContext<'_>) -> Vec<Diagnostic> {
 /// Whether the row is known to register its tools when the preset mounts. Some do so for each agent, and cannot clash.
 fn always_registers(row: &Row, packages: &Packages) -> bool {
     let settings = || row.config().as_object().into_iter().flat_map(|config| config.values());
-    let is_for_each_agent = row.name == "@deepseek-ai/dsh-tool-schedule"
-        || row.preset_choice().is_some()
-        || row.config().get("modelSelectionSettings").is_some_and(|value| value != false);
+    let is_for_each_agent =
+        row.name == "@deepseek-ai/dsh-tool-schedule" || row.preset_choice().is_some() || row.has_model_selection();
     let is_known = packages.config_of(&row.name).is_some() && row.starting_tools().is_some() && !row.sets_tools_mode;
     let is_computed = settings().any(|value| Node::js_expression(value).is_some());
     row.is_enabled && !row.is_platform_bound && !row.is_conditional && is_known && !is_computed && !is_for_each_agent

@@ -6,7 +6,7 @@ use crate::base::text::quoted;
 use crate::host::preset::Parent;
 use crate::host::{Host, RUN_CODE};
 use crate::resolve::access::ToolAccess;
-use crate::resolve::child_effort::tool_past;
+use crate::resolve::child_effort::tool_above_limit;
 use crate::resolve::mask::Mask;
 use crate::resolve::reach::reaches_any_role;
 use crate::resolve::route::Routing;
@@ -93,11 +93,11 @@ fn tool_breach(
 
 fn child_effort_breach(limit: &str, access: &ToolAccess, parent: &Parent, context: &RoleContext<'_>) -> Option<String> {
     let Setup { host, delivery, .. } = context.setup;
-    let role_past =
-        context.lookups.unbound_past_max_effort.iter().find(|(dialect, _)| *dialect == context.plugin.dialect);
-    let whom = match tool_past(effort_level(limit)?, access, parent, context.setup) {
+    let role_above =
+        context.lookups.startable_above_max_effort.iter().find(|(dialect, _)| *dialect == context.plugin.dialect);
+    let whom = match tool_above_limit(effort_level(limit)?, access, parent, context.setup) {
         Some(tool) => format!("an agent through {}", quoted(tool)),
-        None => quoted(&role_past.filter(|_| reaches_any_role(access, host, *delivery))?.1),
+        None => quoted(&role_above.filter(|_| reaches_any_role(access, host, *delivery))?.1),
     };
     Some(format!("can start {whom} at an effort that may be above the `max-effort` of {}", quoted(limit)))
 }

@@ -185,9 +185,9 @@ impl Workspace {
     }
 
     /// The preset file with its fixes. Neither the file nor the project is changed.
-    pub fn fix_preset(&mut self) -> Option<fix::Fixed> {
+    pub fn fix_preset(&self) -> Option<fix::Fixed> {
         let path = self.preset_file()?;
-        fix_preset::fix_preset(&mut self.project, path)
+        fix_preset::fix_preset(&self.project, path)
     }
 
     /// Where the preset is, unless it came from a stream.

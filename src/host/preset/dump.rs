@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use super::DEFAULT_PARENT;
 use super::file::{PresetFile, id, name};
 use super::form::PresetForm;
+use super::role_tools::is_rolec_module;
 use super::setting::{assign, config_of, setting};
-use super::{DEFAULT_PARENT, PLUGIN_PACKAGE};
 use crate::base::diagnostic::Diagnostic;
 use crate::host::{BackgroundMode, Host, RUN_CODE, Route};
 use crate::syntax::Node;
@@ -29,8 +30,13 @@ impl From<StoredRoute> for Route {
 }
 
 impl PresetFile {
+    /// Whether it shows that the host has no enabled row of this plugin.
+    pub fn is_dump_without(&self, plugin: &str) -> bool {
+        self.form == PresetForm::Dump && !self.host_rows.iter().any(|row| name(row) == Some(plugin))
+    }
+
     pub fn lacks_plugin(&self) -> bool {
-        self.form == PresetForm::Dump && !self.host_rows.iter().any(|row| name(row) == Some(PLUGIN))
+        self.is_dump_without(PLUGIN)
     }
 
     pub fn runs_plugin(&self) -> bool {
@@ -45,8 +51,18 @@ impl PresetFile {
     /// Applies the settings and the providers. [`PresetFile::add_host_tools`] follows, once the parents are chosen.
     pub fn configure(&self, host: &mut Host) -> Result<(), Diagnostic> {
         self.forget_assumed_tools(host);
-        let settings = self.host_rows.iter().try_for_each(|row| configure(row, host));
-        settings.and_then(|()| self.configure_providers(host)).map_err(|error| error.in_file(&self.source))
+        self.apply_settings(host)?;
+        self.configure_providers(host).map_err(|error| error.in_file(&self.source))
+    }
+
+    /// The allowed list in the host's own settings. It is empty when it is off.
+    pub fn allowed_routes(&self) -> Result<Vec<Route>, Diagnostic> {
+        let mut host = Host::default();
+        self.apply_settings(&mut host).map(|()| host.allowed_routes)
+    }
+
+    fn apply_settings(&self, host: &mut Host) -> Result<(), Diagnostic> {
+        self.host_rows.iter().try_for_each(|row| configure(row, host)).map_err(|error| error.in_file(&self.source))
     }
 
     /// The preset that new sessions start on. A patch's registry may name one that is declared elsewhere.
@@ -78,7 +94,7 @@ pub(super) fn is_plugin(row: &Node) -> bool {
 
 /// Whether a row may do what rolec cannot see, such as add a provider or an MCP server.
 pub(super) fn is_foreign(name: &str, host: &Host) -> bool {
-    let is_role_plugin = name == PLUGIN || name.split('/').next() == Some(PLUGIN_PACKAGE);
+    let is_role_plugin = name == PLUGIN || is_rolec_module(name);
     !(name.starts_with("@deepseek-ai/dsh-")
         || name == "@deepseek-ai/cordis-plugin-timer"
         || is_role_plugin

@@ -1,8 +1,8 @@
 //! Telling a dump, a patch and a bare row list apart.
 
-use super::ROWS_FILE;
 use super::file::{is_declaration, name};
 use super::row::PERSONA;
+use super::{PATCH_FILE, ROWS_FILE};
 use crate::base::diagnostic::{Diagnostic, codes};
 use crate::host::Host;
 use crate::syntax::Node;
@@ -36,7 +36,7 @@ impl TextOrigin {
     pub fn of_file(name: &str) -> Self {
         match name {
             ROWS_FILE => Self::RowsFile,
-            "cordis.patch.yml" => Self::PatchFile,
+            PATCH_FILE => Self::PatchFile,
             _ => Self::Other,
         }
     }

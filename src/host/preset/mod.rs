@@ -25,6 +25,8 @@ pub const DECLARATION: &str = "@deepseek-ai/dsh-agent-preset";
 pub const REGISTRY: &str = "@deepseek-ai/dsh-agent-preset-registry";
 /// The row list of a directory-form preset.
 pub const ROWS_FILE: &str = "agent.cordis.yml";
+/// The patch of a profile or a bundle.
+pub const PATCH_FILE: &str = "cordis.patch.yml";
 /// The keys under which the releases of dsh read a persona.
 pub const PERSONA_KEYS: [&str; 2] = ["prefix", "text"];
 pub const DEFAULT_PARENT: &str = "standard";

@@ -8,8 +8,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::children::Surroundings;
-use super::file::{PresetFile, name};
-use super::form::PresetForm;
+use super::file::PresetFile;
 use super::row::{Row, RowKind};
 use crate::base::diagnostic::{Diagnostic, codes};
 use crate::base::source::Source;
@@ -166,11 +165,6 @@ impl Parent {
 }
 
 impl PresetFile {
-    /// Whether it shows that the host has no enabled row of this plugin.
-    pub fn is_dump_without(&self, plugin: &str) -> bool {
-        self.form == PresetForm::Dump && !self.host_rows.iter().any(|row| name(row) == Some(plugin))
-    }
-
     /// The host's rows that delegate, or that name a preset for a child.
     fn starting_rows(&self, host: &Host) -> Vec<Row> {
         let read = |node: &Node| {

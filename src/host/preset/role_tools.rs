@@ -4,8 +4,7 @@ use serde_json::Value as Json;
 
 use super::dump::is_plugin;
 use super::file::{PresetFile, id, name};
-use crate::base::diagnostic::Diagnostic;
-use crate::host::{Host, Route};
+use crate::host::Host;
 use crate::syntax::Node;
 
 /// The package that `compile --emit plugin` writes, and the id of its one host row.
@@ -44,16 +43,14 @@ impl PresetFile {
         let rows = self.host_rows.iter().filter(|row| name(row) == Some(plugin));
         rows.map(|row| row.get("config").map(Node::to_json).unwrap_or_default()).collect()
     }
-
-    /// The allowed list in the host's own settings. It is empty when it is off.
-    pub fn allowed_routes(&self) -> Result<Vec<Route>, Diagnostic> {
-        let mut host = Host::default();
-        self.configure(&mut host).map(|()| host.allowed_routes)
-    }
 }
 
 fn is_rolec_row(row: &Node) -> bool {
-    name(row).is_some_and(|name| name.split('/').next() == Some(PLUGIN_PACKAGE))
+    name(row).is_some_and(is_rolec_module)
+}
+
+pub(super) fn is_rolec_module(name: &str) -> bool {
+    name.split('/').next() == Some(PLUGIN_PACKAGE)
 }
 
 fn configured_tool_name(row: &Node) -> Option<&str> {

@@ -85,6 +85,11 @@ impl Row {
         self.fields.get("config").unwrap_or(&Json::Null)
     }
 
+    /// Whether it may let a call choose its child's model. Such a row registers its tools for each agent.
+    pub fn has_model_selection(&self) -> bool {
+        self.config().get("modelSelectionSettings").is_some_and(|value| value != false)
+    }
+
     pub fn may_register_anything(&self) -> bool {
         self.is_enabled && matches!(self.kind, RowKind::Unknown | RowKind::Opaque)
     }

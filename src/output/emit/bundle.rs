@@ -9,13 +9,12 @@ use super::preset::{Emitted, MASK_FILE, MASK_PLUGIN};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::parallel;
 use crate::base::text::pretty_json;
-use crate::host::preset::DECLARATION;
+use crate::host::preset::{DECLARATION, PATCH_FILE};
 use crate::output::files::Output;
 use crate::output::files::{OutputKind, Owner};
 use crate::syntax::quote;
 
 const PACKAGE: &str = "dsh-rolec-presets";
-pub const PATCH_FILE: &str = "cordis.patch.yml";
 
 pub fn files(presets: Vec<Emitted<'_>>) -> Vec<Output<'_>> {
     let owner = || Owner { kind: OutputKind::Presets, parent: None, source: String::new() };

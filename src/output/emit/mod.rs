@@ -40,7 +40,7 @@ pub fn prepare(project: &mut Project, delivery: Delivery) -> Result<(), Failure>
                     the embedded `standard` serves for analysis only";
         return Err(Failure::with_help("`--emit` needs a real parent preset", help));
     }
-    if delivery == Delivery::Presets && setup.preset.as_ref().is_some_and(|file| file.stand_in_parent().is_some()) {
+    if delivery == Delivery::Presets && setup.stand_in_parent().is_some() {
         return Err(Failure::with_help("this profile has no presets for a user to pick from", "use `--emit plugin`"));
     }
     let reported = || project.files().filter(|(.., file)| file.is_reported).map(|(_, root, _)| root);

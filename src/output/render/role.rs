@@ -8,14 +8,12 @@ use crate::base::style::{BAD, BOLD, DIM, GOOD, listed, styled};
 use crate::base::text::{printable, quoted};
 use crate::formats::FileKind;
 use crate::output::manifest::{Manifest, ManifestBuilder, Target};
-use crate::project::Analysis;
-use crate::project::FileResult;
+use crate::project::{Analysis, FileResult};
 use crate::resolve::mask::Mask;
 use crate::resolve::roster::Status;
 use crate::resolve::route::{Routing, Via};
 use crate::resolve::rows::Reason;
-use crate::role::setup::Delivery;
-use crate::role::setup::Setup;
+use crate::role::setup::{Delivery, Setup};
 use crate::rules::{bad_template, ignored_restriction, skipped_override};
 
 /// `files` are those that [`Analysis::about`] gives for the role.

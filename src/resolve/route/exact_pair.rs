@@ -84,7 +84,7 @@ fn card_pair((provider, model): Pair<'_>, host: &Host) -> Result<Option<(Route, 
             // A model's own id can hold a slash.
             let by_id = || host.routes_to(&model.value).into_iter().next();
             let pair = Route::parse(&model.value);
-            let is_known = |pair: &Route| matches!(host.listing(pair), Listing::Known(_));
+            let is_known = |pair: &Route| host.known_model(pair).is_some();
             Err(match pair.map(|pair| if is_known(&pair) { pair } else { by_id().unwrap_or(pair) }) {
                 Some(Route { provider, model }) => ignored.help(format!(
                     "write {} and {}",

@@ -133,10 +133,7 @@ impl Routing {
         if let Some(level) = &self.effort.effective {
             return effort_level(level);
         }
-        match host.listing(&Route::new(self.route.provider.as_ref()?, self.route.model.as_ref()?)) {
-            Listing::Known(model) => model.highest_level(),
-            Listing::Unverifiable | Listing::Missing => None,
-        }
+        host.known_model(&Route::new(self.route.provider.as_ref()?, self.route.model.as_ref()?))?.highest_level()
     }
 }
 

@@ -126,7 +126,7 @@ pub struct Lookups<'a> {
     /// The roles in the policy's `except`, as each dialect spells them.
     pub exempt: HashSet<(Dialect, RoleId)>,
     /// For each dialect, a role that could be started above `max-effort`. Only a project knows these.
-    pub unbound_past_max_effort: &'a [(Dialect, RoleId)],
+    pub startable_above_max_effort: &'a [(Dialect, RoleId)],
 }
 
 impl<'a> Lookups<'a> {
@@ -142,7 +142,7 @@ impl<'a> Lookups<'a> {
         Self {
             described_servers: known_tools.iter().filter_map(server).collect(),
             exempt: setup.policy.except.iter().flat_map(spellings).collect(),
-            unbound_past_max_effort: &[],
+            startable_above_max_effort: &[],
             known_tools,
         }
     }

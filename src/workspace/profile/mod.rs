@@ -16,14 +16,13 @@ use crate::base::failure::{Failure, quoted_path};
 use crate::base::limits::STORED_FILE_BYTES;
 use crate::base::source::Source;
 use crate::base::text::{pretty_json, quoted};
-use crate::host::preset::{DEFAULT_PARENT, PLUGIN_PACKAGE, PLUGIN_ROW, PresetFile, TextOrigin};
+use crate::host::preset::{DEFAULT_PARENT, PATCH_FILE, PLUGIN_PACKAGE, PLUGIN_ROW, PresetFile, TextOrigin};
 use crate::output::emit::plugin::ROSTER_FILE;
 use crate::output::files::Output;
 
 /// The bundle's folder in the profile. All that is in it is rolec's.
 const BUNDLE_FOLDER: &str = ".rolec-roles";
 const SOURCES_FILE: &str = "sources.json";
-const PATCH_FILE: &str = "cordis.patch.yml";
 const PACKAGE_FILE: &str = "package.json";
 
 pub struct Profile {

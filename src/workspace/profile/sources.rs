@@ -17,6 +17,7 @@ use crate::workspace::{Workspace, listing};
 
 #[derive(Serialize, Deserialize)]
 pub struct Sources {
+    /// The path of `rolec.toml`.
     settings: Option<String>,
     /// Each role folder, with the names of the files in it that make or disable a role.
     folders: BTreeMap<String, Vec<String>>,

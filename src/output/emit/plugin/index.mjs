@@ -128,7 +128,7 @@ class RoleServer {
     try {
       const roster = await readRoster()
       for (const { presets } of roster.roles) for (const { id, parent } of presets) this.#parents.set(id, parent)
-      for (const clash of await this.#tool.update(roster.tools)) throw clash
+      throwFirst(await this.#tool.update(roster.tools))
       await this.#updatePresets(roster)
       this.#roster = roster
     } catch (error) {
@@ -156,7 +156,7 @@ class RoleServer {
    */
   async #updatePresets({ presets, mountsAllAtStart }) {
     const wanted = presets.filter(({ id }) => mountsAllAtStart || this.#used.has(id))
-    for (const clash of await this.#presets.update(wanted)) throw clash
+    throwFirst(await this.#presets.update(wanted))
   }
 
   async #updateCommands() {
@@ -189,4 +189,9 @@ function messageOf(error) {
  */
 function report(message) {
   process.stderr.write(`rolec: ${message}\n`)
+}
+
+/** @param {unknown[]} errors */
+function throwFirst(errors) {
+  if (errors.length > 0) throw errors[0]
 }

@@ -6,12 +6,12 @@ mod routing;
 
 use serde_json::{Value as Json, json};
 
-use super::bundle::{PATCH_FILE, package_file};
+use super::bundle::package_file;
 use super::preset::{Emitted, MASK_FILE, MASK_PLUGIN};
 use crate::base::failure::Failure;
 use crate::base::text::quoted;
 use crate::formats::NATIVE;
-use crate::host::preset::{PLUGIN_PACKAGE, PLUGIN_ROW, PresetFile, REGISTRY, REGISTRY_ROW};
+use crate::host::preset::{PATCH_FILE, PLUGIN_PACKAGE, PLUGIN_ROW, REGISTRY, REGISTRY_ROW};
 use crate::output::files::{Output, OutputKind, Owner};
 use crate::output::manifest::Target;
 use crate::project::{Analysis, FileResult, Project};
@@ -92,7 +92,7 @@ pub fn files<'a>(project: &Project, analysis: &'a Analysis, targets: &[Target<'a
 
 /// A profile without presets lacks the service that mounts them too. Its own agents never ask that service for one.
 fn patch(setup: &Setup) -> Json {
-    let stand_in = setup.preset.as_ref().and_then(PresetFile::stand_in_parent);
+    let stand_in = setup.stand_in_parent();
     let registry =
         stand_in.map(|parent| json!({"id": REGISTRY_ROW, "name": REGISTRY, "config": {"default": parent.id}}));
     let plugin = json!({"id": PLUGIN_ROW, "name": format!("{PLUGIN_PACKAGE}/{ENTRY_FILE}")});

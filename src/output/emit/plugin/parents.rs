@@ -2,15 +2,14 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::host::preset::{Parent, PresetFile, PresetForm};
+use crate::host::preset::Parent;
 use crate::role::setup::Setup;
 
 /// A parent, with the rows of each preset that decides what its roles get or reach.
 pub fn parent(parent: &Parent, setup: &Setup) -> Json {
-    let file = setup.preset.as_ref();
-    let is_preset = file.and_then(PresetFile::stand_in_parent).is_none();
+    let is_preset = setup.stand_in_parent().is_none();
     let matters = |id: &String| is_preset && (*id == parent.id || parent.around.presets.contains_key(id));
-    let presets = file.into_iter().flat_map(|file| &file.presets).filter(|preset| matters(&preset.id));
+    let presets = setup.preset.iter().flat_map(|file| &file.presets).filter(|preset| matters(&preset.id));
     let presets: Vec<_> = presets.map(|preset| json!({"id": preset.id, "plugins": preset.plugins})).collect();
     json!({"id": parent.id, "isPreset": is_preset, "presets": presets})
 }
@@ -19,7 +18,7 @@ pub fn parent(parent: &Parent, setup: &Setup) -> Json {
 ///
 /// A mask keeps out whatever else a new host row brings, since rolec knows those names.
 pub fn host_rows(setup: &Setup) -> Vec<Json> {
-    let Some(dump) = setup.preset.as_ref().filter(|file| file.form == PresetForm::Dump) else { return Vec::new() };
+    let Some(dump) = setup.dump() else { return Vec::new() };
     let plugins = setup.host.plugins.iter().filter(|(_, plugin)| plugin.can_rename());
     plugins.map(|(name, _)| json!({"name": name, "configs": dump.configs_of(name)})).collect()
 }
